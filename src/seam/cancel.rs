@@ -1,0 +1,92 @@
+//! A caller's way to stop waiting.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::{Code, Error};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CancelReason {
+    GivenUp,
+    /// The limit that ran out.
+    TimedOut(Duration),
+}
+
+impl From<CancelReason> for Error {
+    fn from(reason: CancelReason) -> Self {
+        match reason {
+            CancelReason::GivenUp => Self::new(Code::Cancelled, "the query was cancelled"),
+            CancelReason::TimedOut(limit) => Self::new(
+                Code::Timeout,
+                format!("no answer within {} ms; ask again, or raise the tool's timeoutMs", limit.as_millis()),
+            ),
+        }
+    }
+}
+
+/// Clones share their state. The default never fires by itself.
+#[derive(Debug, Clone, Default)]
+pub struct Cancel {
+    token: CancellationToken,
+    deadline: Option<(Instant, Duration)>,
+}
+
+impl Cancel {
+    /// Fires when this one does, or `limit` from now if that is sooner.
+    pub fn with_timeout(&self, limit: Duration) -> Self {
+        let own = Instant::now().checked_add(limit).map(|at| (at, limit));
+        Self { token: self.token.child_token(), deadline: own.into_iter().chain(self.deadline).min() }
+    }
+
+    pub fn give_up(&self) {
+        self.token.cancel();
+    }
+
+    /// Why it has fired, if it has. Blocking work polls this.
+    pub fn reason(&self) -> Option<CancelReason> {
+        if self.token.is_cancelled() {
+            return Some(CancelReason::GivenUp);
+        }
+        self.deadline.filter(|(at, _)| *at <= Instant::now()).map(|(_, limit)| CancelReason::TimedOut(limit))
+    }
+
+    pub async fn cancelled(&self) -> CancelReason {
+        match self.deadline {
+            None => self.token.cancelled().await,
+            Some((at, limit)) => {
+                if tokio::time::timeout_at(at, self.token.cancelled()).await.is_err() {
+                    return CancelReason::TimedOut(limit);
+                }
+            }
+        }
+        CancelReason::GivenUp
+    }
+
+    /// Runs `work` until it ends or this fires.
+    pub async fn run<T>(&self, work: impl Future<Output = T>) -> Result<T, CancelReason> {
+        tokio::select! {
+            biased;
+            reason = self.cancelled() => Err(reason),
+            value = work => Ok(value),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_cancellation_says_which_it_is() {
+        let parent = Cancel::default();
+        let limit = Duration::from_millis(1);
+        assert_eq!(parent.with_timeout(limit).cancelled().await, CancelReason::TimedOut(limit));
+        assert_eq!(parent.reason(), None);
+
+        let child = parent.with_timeout(Duration::from_secs(600));
+        parent.give_up();
+        assert_eq!(child.run(std::future::pending::<()>()).await, Err(CancelReason::GivenUp));
+    }
+}

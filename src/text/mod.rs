@@ -1,0 +1,13 @@
+//! A decoded file, its lines, and the conversion between offsets and positions.
+//!
+//! It must never know a workspace, a provider or a screen.
+
+mod lines;
+mod read;
+mod visible;
+mod word;
+
+pub use lines::{Offset, Text, offset_in_line, utf16_len};
+pub use read::{ReadError, read};
+pub use visible::{placeholder, visible, visible_line};
+pub use word::{identifier_at, identifiers, is_identifier_char};

@@ -1,0 +1,69 @@
+//! Reading a regular text file within a limit.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Text;
+
+/// Each message reads on from the file's name: "a.py is a folder".
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("does not exist")]
+    Missing,
+    #[error("is a folder")]
+    Folder,
+    #[error("is not a regular file")]
+    NotRegular,
+    #[error("is too large: {size} bytes, and the limit is {limit}")]
+    TooLarge { size: u64, limit: u64 },
+    #[error("is binary: it holds NUL bytes")]
+    Binary,
+    #[error("cannot be read: {0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Io(error) }
+    }
+}
+
+pub fn read(path: &Path, limit: u64) -> Result<Text, ReadError> {
+    let limit = limit.min(Text::MAX_BYTES);
+    let within = |size| if size > limit { Err(ReadError::TooLarge { size, limit }) } else { Ok(()) };
+    // Looked at before it is opened, because opening a FIFO blocks.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(if metadata.is_dir() { ReadError::Folder } else { ReadError::NotRegular });
+    }
+    within(metadata.len())?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    within(bytes.len() as u64)?;
+    Text::decode(bytes).ok_or(ReadError::Binary)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_refusal_says_which_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        fs::write(path("large"), "12345").unwrap();
+        fs::write(path("binary"), "a\0").unwrap();
+        nix::unistd::mkfifo(&path("fifo"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+        for (name, message) in [
+            ("missing", "does not exist"),
+            (".", "is a folder"),
+            ("fifo", "is not a regular file"),
+            ("large", "is too large: 5 bytes, and the limit is 4"),
+            ("binary", "is binary: it holds NUL bytes"),
+        ] {
+            assert_eq!(read(&path(name), 4).unwrap_err().to_string(), message);
+        }
+        assert_eq!(read(&path("large"), 5).unwrap().as_str(), "12345");
+    }
+}

@@ -1,0 +1,11 @@
+//! The files under a root: which root, which files, and what changed.
+//!
+//! It must never know a provider, a config or a screen.
+
+mod root;
+mod source;
+mod walk;
+
+pub use root::{canonical_root, choose_root, is_too_wide, shorten_home};
+pub use source::{Source, read_source};
+pub use walk::{files, walker};

@@ -1,0 +1,66 @@
+//! The file that a query is asked from.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use crate::seam::{Code, Error, Request};
+use crate::text::{self, ReadError, Text};
+
+#[derive(Debug)]
+pub struct Source {
+    /// Canonical.
+    pub path: PathBuf,
+    pub text: Text,
+}
+
+impl Source {
+    /// The note that an answer carries when decoding changed the text.
+    pub fn decoding_note(&self) -> Option<String> {
+        let name = self.path.file_name()?.display();
+        self.text.replaced().then(|| format!("{name} is not valid UTF-8, so its invalid bytes were replaced."))
+    }
+}
+
+/// Reads the request's file: a regular text file within `limit` that holds the position, inside the canonical `root`
+/// unless `may_be_outside` says so of its canonical path.
+pub fn read_source(
+    request: &Request,
+    root: &Path,
+    limit: u64,
+    may_be_outside: impl FnOnce(&Path) -> bool,
+) -> Result<Source, Error> {
+    let name = &request.file_path;
+    let refuse = |why: &dyn Display| Error::new(Code::SourceRefused, format!("{} {why}", name.display()));
+    let path = root.join(name).canonicalize().map_err(|error| refuse(&ReadError::from(error)))?;
+    if !path.starts_with(root) && !may_be_outside(&path) {
+        let linked =
+            if path == root.join(name) { String::new() } else { format!("leads to {}, which ", path.display()) };
+        return Err(refuse(&format!("{linked}is outside the root {}; choose another with --root", root.display())));
+    }
+    let text = text::read(&path, limit).map_err(|error| refuse(&error))?;
+    text.require(request.position, name)?;
+    Ok(Source { path, text })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seam::{Operation, Position};
+
+    #[test]
+    fn a_link_out_of_the_root_is_refused_unless_allowed() {
+        let temp = tempfile::tempdir().unwrap();
+        let base = temp.path().canonicalize().unwrap();
+        let (root, outside) = (base.join("root"), base.join("outside.c"));
+        std::fs::create_dir(&root).unwrap();
+        std::fs::write(&outside, "int x;").unwrap();
+        std::os::unix::fs::symlink(&outside, root.join("link.c")).unwrap();
+        let (operation, position) = (Operation::Hover, Position::new(0, 4));
+        let request = Request { operation, file_path: "link.c".into(), position, workspace_root: root.clone() };
+
+        let error = read_source(&request, &root, 100, |_| false).unwrap_err();
+        assert_eq!(error.code, Code::SourceRefused);
+        assert!(error.message.contains("outside.c, which is outside the root"), "{error}");
+        assert_eq!(read_source(&request, &root, 100, |path| path == outside).unwrap().path, outside);
+    }
+}

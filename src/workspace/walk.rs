@@ -1,0 +1,58 @@
+//! Which files belong to a project.
+
+use std::path::{Path, PathBuf};
+
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+/// Folders that hold no project source even where no ignore file says so.
+const NEVER: [&str; 7] = [".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__", ".cache"];
+/// Files by which build output and Python environments mark their own folders.
+const MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+
+/// The one definition of "ignored". It honours ignore files with or without a repository, and keeps dotfiles.
+pub fn walker(root: &Path) -> WalkBuilder {
+    let mut builder = WalkBuilder::new(root);
+    // Outside a repository a parent's ignore file is someone else's: a virtual environment's says `*`.
+    let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
+    builder.hidden(false).require_git(in_repository).parents(in_repository).filter_entry(|entry| !is_generated(entry));
+    builder
+}
+
+fn is_generated(entry: &DirEntry) -> bool {
+    entry.depth() > 0
+        && entry.file_type().is_some_and(|kind| kind.is_dir())
+        && (NEVER.iter().any(|name| entry.file_name() == *name)
+            || MARKERS.iter().any(|marker| entry.path().join(marker).exists()))
+}
+
+/// Visits each project file's absolute path, from several threads, until `visit` returns false.
+pub fn files(root: &Path, visit: impl Fn(PathBuf) -> bool + Sync) {
+    walker(root).build_parallel().run(|| {
+        Box::new(|entry| {
+            let file = entry.ok().filter(|entry| {
+                entry.file_type().is_some_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
+            });
+            if file.is_none_or(|file| visit(file.into_path())) { WalkState::Continue } else { WalkState::Quit }
+        })
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn ignored_and_generated_trees_are_skipped() {
+        let temp = tempfile::tempdir().unwrap();
+        for file in ["src/a.c", "out/b.c", "node_modules/c.js", "env/pyvenv.cfg", ".gitignore"] {
+            let path = temp.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "out/\n").unwrap();
+        }
+        let found = parking_lot::Mutex::new(std::collections::BTreeSet::new());
+        files(temp.path(), |path| found.lock().insert(path));
+        assert_eq!(Vec::from_iter(found.into_inner()), [".gitignore", "src/a.c"].map(|file| temp.path().join(file)));
+    }
+}
