@@ -1,6 +1,12 @@
 //! The library behind the `symwalk` binary. `docs/architecture.md` gives each layer's invariants.
 
+pub mod check;
+pub mod config;
+pub mod host;
+pub mod log;
 pub mod seam;
+pub mod stdio;
+pub mod syntax;
 pub mod text;
 pub mod tool;
 pub mod workspace;

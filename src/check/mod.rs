@@ -1,0 +1,1 @@
+//! Findings about a config, as data.

@@ -1,0 +1,1 @@
+//! `cordis.yml`, read into a table of servers.

@@ -1,0 +1,1 @@
+//! Discovery, trust, and the registry that front ends ask.

@@ -1,0 +1,1 @@
+//! Agent logs and recordings, as one list of steps.

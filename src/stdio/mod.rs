@@ -1,0 +1,1 @@
+//! The provider that asks language servers over stdio.

@@ -1,0 +1,1 @@
+//! The provider that answers by name, and outlines.

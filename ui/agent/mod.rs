@@ -1,0 +1,1 @@
+//! The commands for agents: `mcp`, and `replay` as text.
