@@ -7,5 +7,5 @@ mod source;
 mod walk;
 
 pub use root::{canonical_root, choose_root, is_too_wide, shorten_home};
-pub use source::{Source, read_source};
+pub use source::{Reach, Source, read_source};
 pub use walk::{files, walker};

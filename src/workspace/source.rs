@@ -6,6 +6,15 @@ use std::path::{Path, PathBuf};
 use crate::seam::{Code, Error, Request};
 use crate::text::{self, ReadError, Text};
 
+/// Which files a provider may be asked from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Agents and scripts stay inside the root.
+    Root,
+    /// A reader may also go on from a file that an answer pointed to.
+    Dependencies,
+}
+
 #[derive(Debug)]
 pub struct Source {
     /// Canonical.
