@@ -1,1 +1,29 @@
-//! Agent logs and recordings, as one list of steps.
+//! Agent logs and recordings, read as one list of steps.
+//!
+//! A log is untrusted: nothing here starts a program, and no path in a log can make a read block.
+//! It must never know a provider, a config or a screen.
+
+mod demo;
+mod difference;
+mod discover;
+mod dsh;
+mod error;
+mod excerpt;
+mod lines;
+mod reader;
+mod received;
+mod recorder;
+mod recording;
+mod source;
+mod step;
+
+pub use demo::demo_project;
+pub use difference::{Difference, difference};
+pub use discover::{Found, discover};
+pub use error::LogError;
+pub use excerpt::Excerpt;
+pub use reader::{Progress, Reader};
+pub use received::{Hit, NOTE_PREFIX, Received};
+pub use recorder::{RecordError, Recorder};
+pub use source::{Origin, Shown};
+pub use step::{Action, Log, Step};

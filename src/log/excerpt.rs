@@ -1,0 +1,96 @@
+//! The lines of a file that a log holds.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Step;
+use crate::text::{Text, identifier_at, offset_in_line};
+use crate::tool::Cursor;
+
+/// Longer lines are cut, which keeps minified files out of logs.
+const MAX_LINE_BYTES: usize = 400;
+/// Later lines are left out of [`Excerpt::to_text`], which spends memory on every line before them.
+const MAX_LINE: u32 = 5_000_000;
+/// Lines kept on each side of the place asked and of the first few hits: a screenful.
+const WIDE: u32 = 12;
+const WIDE_HITS: usize = 5;
+const NARROW: u32 = 2;
+pub(super) const MAX_HITS: usize = 100;
+
+/// Text by one-based line.
+pub(super) type Lines = BTreeMap<NonZeroU32, Arc<str>>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// Relative to the step's root, or absolute when outside it.
+    pub path: PathBuf,
+    /// Of the whole file; only recordings have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    pub lines: Lines,
+}
+
+impl Excerpt {
+    /// Whether `text` is the file that the agent had, as far as the log can tell.
+    pub fn matches(&self, text: &Text) -> bool {
+        match &self.sha256 {
+            Some(sha256) => *sha256 == hash(text),
+            None => self.lines.iter().all(|(number, line)| cut(text.line(number.get() - 1)) == &**line),
+        }
+    }
+
+    /// The lines at their own numbers, with empty ones between.
+    pub(super) fn to_text(&self) -> Text {
+        let (mut text, mut next) = (String::new(), 1);
+        for (number, line) in self.lines.iter().take_while(|(number, _)| number.get() <= MAX_LINE) {
+            text.extend(std::iter::repeat_n('\n', (number.get() - next) as usize));
+            text.extend(line.chars().filter(|c| !matches!(c, '\n' | '\r')).chain(['\n']));
+            next = number.get() + 1;
+        }
+        Text::new(text)
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        let lines: usize = self.lines.values().map(|line| line.len() + 48).sum();
+        size_of::<Self>() + self.path.as_os_str().len() + self.sha256.as_ref().map_or(0, String::len) + lines
+    }
+}
+
+/// The lines worth keeping of each file that a step names, the file asked from first.
+pub(super) fn wanted(step: &Step) -> IndexMap<PathBuf, Vec<RangeInclusive<NonZeroU32>>> {
+    let place = step.place();
+    let wide = usize::from(place.is_some()) + WIDE_HITS;
+    let mut files = IndexMap::<_, Vec<_>>::new();
+    for (rank, hit) in place.iter().chain(step.hits().iter().take(MAX_HITS)).enumerate() {
+        let (line, reach) = (hit.cursor.line, if rank < wide { WIDE } else { NARROW });
+        let first = NonZeroU32::new(line.get().saturating_sub(reach)).unwrap_or(NonZeroU32::MIN);
+        files.entry(step.relative(hit.path.as_ref())).or_default().push(first..=line.saturating_add(reach));
+    }
+    files
+}
+
+pub(super) fn cut(line: &str) -> &str {
+    let line = line.trim_start_matches('\u{feff}').trim_end_matches('\r');
+    &line[..line.floor_char_boundary(MAX_LINE_BYTES)]
+}
+
+/// Of the decoded lines, each ended by LF, so that a checkout with other line ends still matches.
+pub(super) fn hash(text: &Text) -> String {
+    let mut hasher = Sha256::new();
+    for line in 0..text.line_count() {
+        hasher.update(text.line(line));
+        hasher.update("\n");
+    }
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(super) fn name_at(line: &str, cursor: Cursor) -> Option<String> {
+    identifier_at(line, offset_in_line(line, cursor.character.get() - 1)).map(|name| line[name].to_owned())
+}
