@@ -111,7 +111,9 @@ fn locations(seen: &Received, now: Vec<Hit>) -> Difference {
         let summary = match count {
             0 => "still no results".into(),
             1 => "the same location".into(),
-            _ if seen.truncated => format!("the {total} that the agent saw are among today's {count}"),
+            _ if seen.truncated => {
+                format!("the agent saw a list cut off at {total}, which agrees with today's {count}")
+            }
             _ => format!("the same {count} locations"),
         };
         return Difference::new(true, summary);

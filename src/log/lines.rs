@@ -134,9 +134,13 @@ impl Lines {
         Ok(used + written > 0)
     }
 
-    /// Takes a last line that lacks its line end, if `is_whole` says that nothing else is missing.
-    pub fn take_last(&mut self, is_whole: impl FnOnce(&[u8]) -> bool) -> Option<Vec<u8>> {
-        is_whole(&self.splitter.partial).then(|| std::mem::take(&mut self.splitter.partial))
+    /// What has been read since the last line end.
+    pub fn partial(&self) -> &[u8] {
+        &self.splitter.partial
+    }
+
+    pub fn take_partial(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.splitter.partial)
     }
 
     pub fn is_unfinished(&self) -> bool {

@@ -88,12 +88,13 @@ impl Reader {
     }
 
     fn finish(&mut self) -> Result<Progress, LogError> {
-        let is_whole = |line: &[u8]| line.ends_with(b"}") && serde_json::from_str::<IgnoredAny>(&decode(line)).is_ok();
-        if let Some(line) = self.lines.take_last(is_whole) {
-            self.parser.line(Line::Whole(&line));
+        // A last line may lack only its line end.
+        let last = self.lines.partial();
+        if last.ends_with(b"}") && serde_json::from_str::<IgnoredAny>(&decode(last)).is_ok() {
+            self.parser.line(Line::Whole(&self.lines.take_partial()));
             self.parser.check()?;
         }
-        if !self.parser.recognised && self.parser.strange_lines > 0 {
+        if !self.parser.recognised && (self.parser.strange_lines > 0 || !may_be_event(self.lines.partial())) {
             return Err(LogError::NotALog);
         }
         let (log, unfinished) = (&mut self.parser.log, self.lines.is_unfinished());
@@ -173,6 +174,10 @@ impl Parser {
             None => Ok(()),
         }
     }
+}
+
+fn may_be_event(start: &[u8]) -> bool {
+    decode(start).trim_start().chars().next().is_none_or(|first| first == '{')
 }
 
 /// JavaScript cuts text in the middle of a surrogate pair and writes the half as an escape, which serde_json refuses.

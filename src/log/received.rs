@@ -73,13 +73,13 @@ impl Received {
     }
 
     pub(super) fn list_summary(&self, one: &str, many: &str) -> String {
-        let listed = self.locations.len();
-        match self.total() {
-            _ if self.truncated => format!("{listed} {many}, then cut off"),
+        let (listed, total) = (self.locations.len(), self.total());
+        let noun = if total == 1 { one } else { many };
+        match total {
+            _ if self.truncated => format!("{total} {noun}, then cut off"),
             0 => "no results".into(),
-            1 => format!("1 {one}"),
-            total if self.omitted > 0 => format!("{listed} of {total} {many}"),
-            total => format!("{total} {many}"),
+            _ if listed < total => format!("{listed} of {total} {noun}"),
+            _ => format!("{total} {noun}"),
         }
     }
 
