@@ -29,8 +29,14 @@ fn every_version_gives_the_same_steps() {
         let block = json!({"type": "tool-result", "isError": content.starts_with("Error"), "content": text(content)});
         json!({"type": "tool/result", "data": {"message": {"source": {"callId": id}, "content": [block]}}})
     };
-    for version in 0..=4 {
-        let result: &dyn Fn(&str, &str) -> Value = if version < 4 { &wrapped } else { &result };
+    let bare = |id: &str, content: &str| {
+        let data = json!({"callId": id, "isError": content.starts_with("Error"), "content": text(content)});
+        json!({"type": "tool/result", "data": data})
+    };
+    type Shape<'a> = &'a dyn Fn(&str, &str) -> Value;
+    for (version, result) in
+        [(0, &bare as Shape), (0, &wrapped), (1, &wrapped), (2, &wrapped), (3, &wrapped), (4, &result)]
+    {
         let log = read(&[
             header(version),
             references("1", "a.rs:4:8"),

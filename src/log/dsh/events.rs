@@ -45,9 +45,18 @@ pub struct Directory {
     pub cwd: PathBuf,
 }
 
+/// The earliest logs have no `message` around the content.
 #[derive(Deserialize)]
 pub struct Said {
-    pub message: Message,
+    message: Option<Message>,
+    #[serde(default)]
+    content: Vec<Block>,
+}
+
+impl Said {
+    pub fn content(self) -> Vec<Block> {
+        self.message.map_or(self.content, |message| message.content)
+    }
 }
 
 #[derive(Deserialize)]
@@ -109,45 +118,39 @@ pub struct Grep {
     pub path: Option<String>,
 }
 
-/// A result of any version. The end of a call from the agent's code has this shape already.
+/// A tool's result. Calls from the agent's code, and the earliest logs, have no `message` around its parts.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
-    #[serde(rename = "subCallId")]
-    pub id: String,
+    #[serde(rename = "callId", alias = "subCallId")]
+    pub id: Option<String>,
     #[serde(default)]
     pub is_error: bool,
     #[serde(default)]
     pub content: Vec<Block>,
-    #[serde(skip)]
-    pub code: Option<String>,
+    message: Option<Message>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub error: Failure,
     #[serde(default, deserialize_with = "or_default")]
     pub meta: Meta,
 }
 
-#[derive(Deserialize)]
-pub struct ToolResult {
-    message: Message,
-    #[serde(default, deserialize_with = "or_default")]
-    error: Failure,
-    #[serde(default, deserialize_with = "or_default")]
-    meta: Meta,
-}
-
-impl ToolResult {
-    pub fn outcome(self) -> Option<Outcome> {
-        let Message { source, mut content, mut is_error } = self.message;
-        // Up to v3 the blocks are wrapped in one more.
-        if let Some(wrapper) = content.pop_if(|block| block.kind == "tool-result") {
-            (content, is_error) = (wrapper.content, wrapper.is_error);
+impl Outcome {
+    /// Lifts the parts out of whatever its version wraps them in.
+    pub fn flatten(mut self) -> Self {
+        if let Some(message) = self.message.take() {
+            (self.id, self.content, self.is_error) = (message.source.call_id, message.content, message.is_error);
         }
-        Some(Outcome { id: source.call_id?, is_error, content, code: self.error.code, meta: self.meta })
+        if let Some(wrapper) = self.content.pop_if(|block| block.kind == "tool-result") {
+            (self.content, self.is_error) = (wrapper.content, wrapper.is_error);
+        }
+        self
     }
 }
 
 #[derive(Default, Deserialize)]
-struct Failure {
-    code: Option<String>,
+pub struct Failure {
+    pub code: Option<String>,
 }
 
 #[derive(Default, Deserialize)]

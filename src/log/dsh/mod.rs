@@ -10,9 +10,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use self::events::{
-    Block, Directory, Event, Grep, Header, Message, Meta, Outcome, Read, Said, Title, ToolCall, ToolResult,
-};
+use self::events::{Block, Directory, Event, Grep, Header, Message, Meta, Outcome, Read, Said, Title, ToolCall};
 use self::seen::Seen;
 use super::error::LineError;
 use super::excerpt::MAX_HITS;
@@ -57,22 +55,22 @@ impl Session {
                     self.words = None;
                 }
             }
-            "assistant/message" => self.words = words(&Event::<Said>::parse(line)?.data.message.content),
+            "assistant/message" => self.words = words(&Event::<Said>::parse(line)?.data.content()),
             "tool/call" | "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.call(Event::parse(line)?, log),
-            "tool/result" => {
-                let Event::<ToolResult> { time, surface_op, data, .. } = Event::parse(line)?;
-                // An object here marks the shortened copy that compaction appends.
-                if !surface_op.is_object() {
-                    self.result(data.outcome().ok_or(LineError::Bad)?, time, log);
-                }
-            }
-            "tool/code-dispatch" | "tool/ptc-dispatch" => {
-                let Event::<Outcome> { time, data, .. } = Event::parse(line)?;
-                // The end repeats the call, and some logs have only the end.
-                if !self.waiting.contains_key(&data.id) {
+            "tool/result" | "tool/code-dispatch" | "tool/ptc-dispatch" => {
+                let Event::<Outcome> { time, surface_op, data, .. } = Event::parse(line)?;
+                let outcome = data.flatten();
+                let id = outcome.id.as_ref().ok_or(LineError::Bad)?;
+                // The end of a call from the agent's code repeats the call, and some logs have only the end.
+                if kind != "tool/result" && !self.waiting.contains_key(id) {
                     self.call(Event::parse(line)?, log);
                 }
-                self.result(data, time, log);
+                // An object here marks the shortened copy that compaction appends.
+                if !surface_op.is_object()
+                    && let Some(index) = self.waiting.remove(id)
+                {
+                    self.result(index, outcome, time, log);
+                }
             }
             _ => return Ok(false),
         }
@@ -134,8 +132,7 @@ impl Session {
         log.push(step);
     }
 
-    fn result(&mut self, outcome: Outcome, time: Option<u64>, log: &mut Log) {
-        let Some(index) = self.waiting.remove(&outcome.id) else { return };
+    fn result(&mut self, index: usize, outcome: Outcome, time: Option<u64>, log: &mut Log) {
         let ended = log.since_start(time);
         log.change(index, |step| {
             step.took = ended.zip(step.elapsed).map(|(ended, began)| ended.saturating_sub(began));
@@ -182,7 +179,7 @@ fn received(outcome: &Outcome, step: &Step) -> Received {
         (whole, Vec::new())
     };
     let received = Received::parse(text, outcome.is_error, step.action.lists());
-    Received { notes, code: received.code.or(outcome.code.clone()), ..received }
+    Received { notes, code: received.code.or(outcome.error.code.clone()), ..received }
 }
 
 /// What the agent said, or else the last paragraph of what it thought, which is the one that led to the call.
