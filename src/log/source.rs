@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::excerpt::name_at;
 use super::{Excerpt, Log, Step};
 use crate::text::{self, ReadError, Text};
+use crate::tool::Call;
 
 /// Larger files are shown from the log's own lines.
 const MAX_FILE_BYTES: u64 = 64_000_000;
@@ -54,6 +55,13 @@ impl Log {
 
     pub fn local_path(&self, step: &Step, path: &Path, root: &Path) -> PathBuf {
         self.local_root(step, root).join(step.relative(path))
+    }
+
+    /// The step's call as it is made again in `root`.
+    pub fn local_call(&self, step: &Step, root: &Path) -> Option<Call> {
+        let call = step.call()?;
+        let path = self.local_path(step, &call.file_path, root);
+        Some(Call { file_path: path.strip_prefix(root).unwrap_or(&path).into(), ..call.clone() })
     }
 
     /// The file on disk if it is what the agent had, else the log's lines of it. Fails if there is neither.
