@@ -1,0 +1,161 @@
+//! The languages: each is a grammar and a file of rules, loaded on first use.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::rules::Rules;
+
+pub struct Language {
+    pub id: &'static str,
+    /// Languages of one family name each other's symbols.
+    pub family: &'static Family,
+    extensions: &'static [&'static str],
+    grammar: fn() -> tree_sitter::Language,
+    rules: OnceLock<Rules>,
+}
+
+pub struct Family {
+    yaml: &'static str,
+    opaque: OnceLock<Option<Regex>>,
+    imports: OnceLock<Option<Regex>>,
+}
+
+static RUST: Family = Family::new(include_str!("languages/rust.yml"));
+static PYTHON: Family = Family::new(include_str!("languages/python.yml"));
+static ECMASCRIPT: Family = Family::new(include_str!("languages/ecmascript.yml"));
+static GO: Family = Family::new(include_str!("languages/go.yml"));
+static C: Family = Family::new(include_str!("languages/c.yml"));
+static JAVA: Family = Family::new(include_str!("languages/java.yml"));
+
+static LANGUAGES: [Language; 9] = [
+    Language::new("rust", &RUST, &[".rs"], || tree_sitter_rust::LANGUAGE.into()),
+    Language::new("python", &PYTHON, &[".py", ".pyi", ".pyw"], || tree_sitter_python::LANGUAGE.into()),
+    Language::new("typescript", &ECMASCRIPT, &[".ts", ".mts", ".cts"], || {
+        tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()
+    }),
+    Language::new("typescriptreact", &ECMASCRIPT, &[".tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into()),
+    Language::new("javascript", &ECMASCRIPT, &[".js", ".jsx", ".mjs", ".cjs"], || {
+        tree_sitter_javascript::LANGUAGE.into()
+    }),
+    Language::new("go", &GO, &[".go"], || tree_sitter_go::LANGUAGE.into()),
+    Language::new("c", &C, &[".c"], || tree_sitter_c::LANGUAGE.into()),
+    // A `.h` file may be either language, and this grammar reads both.
+    Language::new("cpp", &C, &[".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"], || {
+        tree_sitter_cpp::LANGUAGE.into()
+    }),
+    Language::new("java", &JAVA, &[".java"], || tree_sitter_java::LANGUAGE.into()),
+];
+
+/// Each extension that can be answered by name, with its language id.
+pub fn languages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    LANGUAGES.iter().flat_map(|language| language.extensions.iter().map(|&extension| (extension, language.id)))
+}
+
+impl Family {
+    const fn new(yaml: &'static str) -> Self {
+        Self { yaml, opaque: OnceLock::new(), imports: OnceLock::new() }
+    }
+}
+
+impl Language {
+    const fn new(
+        id: &'static str,
+        family: &'static Family,
+        extensions: &'static [&'static str],
+        grammar: fn() -> tree_sitter::Language,
+    ) -> Self {
+        Self { id, family, extensions, grammar, rules: OnceLock::new() }
+    }
+
+    pub fn of(path: &Path) -> Option<&'static Self> {
+        let extension = path.extension()?;
+        LANGUAGES
+            .iter()
+            .find(|language| language.extensions.iter().any(|own| extension.eq_ignore_ascii_case(&own[1..])))
+    }
+
+    pub fn is_kin(&self, other: &Self) -> bool {
+        std::ptr::eq(self.family, other.family)
+    }
+
+    pub fn grammar(&self) -> tree_sitter::Language {
+        (self.grammar)()
+    }
+
+    /// The files are embedded, and a test loads each.
+    pub fn rules(&self) -> &Rules {
+        self.rules.get_or_init(|| Rules::load(self.family.yaml, &self.grammar()).unwrap_or_default())
+    }
+
+    /// Matches comments and strings.
+    pub fn opaque(&self) -> Option<&Regex> {
+        self.family.opaque.get_or_init(|| compile(&self.rules().opaque.join("|"))).as_ref()
+    }
+
+    /// Captures the modules that a text imports.
+    pub fn imports(&self) -> Option<&Regex> {
+        self.family.imports.get_or_init(|| compile(&self.rules().imports)).as_ref()
+    }
+}
+
+/// Unicode classes would cost milliseconds to compile, and the delimiters are all ASCII.
+fn compile(pattern: &str) -> Option<Regex> {
+    RegexBuilder::new(pattern).unicode(false).build().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_yaml::Value;
+
+    use super::*;
+
+    #[test]
+    fn every_language_loads() {
+        for language in &LANGUAGES {
+            Rules::load(language.family.yaml, &language.grammar()).unwrap();
+            assert!(language.opaque().is_some() && language.imports().is_some(), "{}", language.id);
+        }
+    }
+
+    /// The kinds of node and the fields that a table names, in its keys and its selectors.
+    fn words(value: &Value, found: &mut Vec<String>) {
+        const SELECTORS: [&str; 9] = ["name", "type", "of", "doc", "after", "via", "within", "base", "heir"];
+        match value {
+            Value::String(text) => {
+                let steps = text.split([' ', '/', '|', '&']).filter_map(|step| step.split('=').next());
+                found.extend(steps.flat_map(|step| step.split([':', '+'])).map(String::from));
+            }
+            Value::Sequence(items) => items.iter().for_each(|item| words(item, found)),
+            Value::Mapping(rule) => SELECTORS.iter().filter_map(|key| rule.get(key)).for_each(|v| words(v, found)),
+            _ => {}
+        }
+    }
+
+    #[test]
+    fn rules_name_only_what_their_grammars_have() {
+        const OWN: [&str; 9] = ["if", "unless", ".", "..", "any", "rest", "first", "second", "last"];
+        for language in &LANGUAGES {
+            let file: Value = serde_yaml::from_str(language.family.yaml).unwrap();
+            let mut found = Vec::new();
+            words(&file["unparsed"], &mut found);
+            for table in ["names", "scopes", "declarations", "patterns", "heads", "members", "inherits", "import_paths"]
+            {
+                for (key, rule) in file[table].as_mapping().into_iter().flatten() {
+                    words(key, &mut found);
+                    words(rule, &mut found);
+                }
+            }
+            let grammars: Vec<_> = LANGUAGES.iter().filter(|kin| kin.is_kin(language)).map(Language::grammar).collect();
+            found.retain(|word| {
+                let has = |grammar: &tree_sitter::Language| {
+                    grammar.field_id_for_name(word).is_some()
+                        || [true, false].iter().any(|&named| grammar.id_for_node_kind(word, named) != 0)
+                };
+                !OWN.contains(&word.as_str()) && !grammars.iter().any(has)
+            });
+            assert_eq!(found, [""; 0], "{}", language.id);
+        }
+    }
+}

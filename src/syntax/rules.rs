@@ -1,0 +1,251 @@
+//! What a file in `languages/` may say.
+//!
+//! Rules are tables by kind of node, not tree-sitter queries: those take longer to compile than a whole answer may.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use tree_sitter::Node;
+
+use super::Kind;
+use super::selector::Selector;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// The nodes that are names.
+    pub names: Table<Space>,
+    pub scopes: Table<Scope>,
+    pub declarations: Table<Declares>,
+    /// Where the names sit inside what a declaration's `name` finds.
+    pub patterns: Table<Selector>,
+    /// Where the names sit that tell the type of an expression, or make up a type.
+    pub heads: Table<Selector>,
+    pub members: Table<Member>,
+    pub inherits: Table<Inherits>,
+    /// The nodes that import, each with its part of the module's path.
+    pub import_paths: Table<Option<Selector>>,
+    /// Nodes that hold code which the grammar does not parse, such as a macro's arguments.
+    pub unparsed: Vec<String>,
+    /// In unparsed code, the words that declare the name after them.
+    pub keywords: HashMap<String, Kind>,
+
+    /// Words for the enclosing type or its instance.
+    pub selves: Vec<String>,
+    /// Words for the bases of the enclosing type.
+    pub supers: Vec<String>,
+    /// Whether a second declaration of a local in one scope is a new variable.
+    pub shadowing: bool,
+    /// Whether a type implements an interface just by having its methods.
+    pub structural: bool,
+    pub bare_members: BareMembers,
+    pub bare_reach: BareReach,
+    /// File stems that stand for their folder.
+    pub index_files: Vec<String>,
+    /// First parts of module paths that belong to the language itself.
+    pub foreign: Vec<String>,
+
+    /// What begins a line comment, longest first.
+    pub comments: Vec<String>,
+    /// Regular expressions for comments and strings.
+    pub opaque: Vec<String>,
+    /// A regular expression whose one group is an imported module.
+    pub imports: String,
+    /// Lines that begin with one of these are in every excerpt.
+    pub kept: Vec<String>,
+    /// A line that begins with one of these brings its whole block into an excerpt.
+    pub kept_whole: Vec<String>,
+}
+
+/// What a name can stand for, by where it is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Space {
+    Any,
+    /// A type or a module.
+    Type,
+}
+
+/// Where a member can be named with no receiver.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BareMembers {
+    #[default]
+    Never,
+    /// In the type's body, but not in its methods.
+    Directly,
+    Always,
+}
+
+/// Where a name that its file neither declares nor imports is declared.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BareReach {
+    Folder,
+    /// Most likely in the folder or in a module that the file imports.
+    #[default]
+    Imports,
+    Project,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scope {
+    pub is: ScopeKind,
+    /// The name of the type whose members it holds.
+    pub of: Option<Selector>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScopeKind {
+    Module,
+    Type,
+    /// Holds members, but does not change what `this` means.
+    Literal,
+    Local,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Declares {
+    pub name: Selector,
+    pub kind: Kind,
+    /// Its type or value; a type's bases; the original name of an import.
+    pub r#type: Option<Selector>,
+    /// The type that it is a member of, when it is written outside that type.
+    pub of: Option<Selector>,
+    /// Documentation inside the declaration.
+    pub doc: Option<Selector>,
+    /// A local is visible only after this node.
+    pub after: Option<Selector>,
+    /// Applies only to a name that this kind of pattern holds directly.
+    pub via: Option<String>,
+    /// Its scope is the nearest node of these kinds, not the nearest scope.
+    #[serde(default)]
+    pub within: Vec<String>,
+    /// Its scope is the declaring node itself.
+    #[serde(default)]
+    pub inside: bool,
+    /// A name with a capital is a constant to match, and declares nothing.
+    #[serde(default)]
+    pub lower_case: bool,
+    /// The body is elsewhere.
+    #[serde(default)]
+    pub prototype: bool,
+    /// It may only be filling in a member that is declared elsewhere.
+    #[serde(default)]
+    pub tentative: bool,
+    /// A field that is named by its type.
+    #[serde(default)]
+    pub embedded: bool,
+    /// A member that is also visible with no receiver.
+    #[serde(default)]
+    pub shorthand: bool,
+    /// It says that the name belongs to an outer scope.
+    #[serde(default)]
+    pub outer: bool,
+    /// Left out of outlines.
+    #[serde(default)]
+    pub unlisted: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Member {
+    pub name: Selector,
+    pub of: Option<Selector>,
+    /// The receiver is a type or a module, never a value.
+    #[serde(default)]
+    pub path: bool,
+    /// The one word is both the member and a variable.
+    #[serde(default)]
+    pub shorthand: bool,
+    /// It names a parameter of the receiver.
+    #[serde(default)]
+    pub argument: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Inherits {
+    pub base: Selector,
+    pub heir: Selector,
+}
+
+/// Rules under keys of the form `KIND... [if SELECTOR | unless SELECTOR]`, tried in the order written.
+#[derive(Debug, Deserialize)]
+#[serde(from = "IndexMap<String, T>")]
+pub struct Table<T> {
+    rows: Vec<Row<T>>,
+    /// For each of the grammar's kinds, its rows.
+    by_kind: Vec<Vec<usize>>,
+}
+
+#[derive(Debug)]
+struct Row<T> {
+    kinds: Vec<String>,
+    /// A selector, and whether it must find something.
+    condition: Option<(Selector, bool)>,
+    rule: T,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        IndexMap::new().into()
+    }
+}
+
+impl<T> From<IndexMap<String, T>> for Table<T> {
+    fn from(rules: IndexMap<String, T>) -> Self {
+        let rows = rules.into_iter().map(|(key, rule)| {
+            let split = |word, wanted| {
+                let (kinds, selector) = key.split_once(word)?;
+                Some((kinds, Some((selector.to_owned().into(), wanted))))
+            };
+            let (kinds, condition) = split(" if ", true).or_else(|| split(" unless ", false)).unwrap_or((&key, None));
+            Row { kinds: kinds.split(' ').map(String::from).collect(), condition, rule }
+        });
+        Self { rows: rows.collect(), by_kind: Vec::new() }
+    }
+}
+
+impl<T> Table<T> {
+    fn bind(&mut self, grammar: &tree_sitter::Language) {
+        self.by_kind = vec![Vec::new(); grammar.node_kind_count()];
+        for (index, row) in self.rows.iter().enumerate() {
+            let ids = row.kinds.iter().map(|kind| grammar.id_for_node_kind(kind, true));
+            for id in ids.filter(|&id| id != 0) {
+                self.by_kind[usize::from(id)].push(index);
+            }
+        }
+    }
+
+    pub fn all<'a>(&'a self, node: Node, source: &str) -> impl Iterator<Item = &'a T> {
+        let rows = self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten().map(|&index| &self.rows[index]);
+        rows.filter(move |row| {
+            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, source).is_some() == *wanted)
+        })
+        .map(|row| &row.rule)
+    }
+
+    pub fn get(&self, node: Node, source: &str) -> Option<&T> {
+        self.all(node, source).next()
+    }
+}
+
+impl Rules {
+    pub fn load(yaml: &str, grammar: &tree_sitter::Language) -> Result<Self, serde_yaml::Error> {
+        let mut rules: Self = serde_yaml::from_str(yaml)?;
+        rules.names.bind(grammar);
+        rules.scopes.bind(grammar);
+        rules.declarations.bind(grammar);
+        rules.patterns.bind(grammar);
+        rules.heads.bind(grammar);
+        rules.members.bind(grammar);
+        rules.inherits.bind(grammar);
+        rules.import_paths.bind(grammar);
+        Ok(rules)
+    }
+}
