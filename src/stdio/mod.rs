@@ -1,1 +1,25 @@
-//! The provider that asks language servers over stdio.
+//! The provider that asks a language server over its standard input and output.
+//!
+//! Only settled answers leave it, and they reflect the disk. No protocol type leaks out, and it must never know a
+//! config format or a screen.
+
+mod activity;
+mod columns;
+mod connection;
+mod framing;
+mod freshness;
+mod incoming;
+mod locations;
+mod process;
+mod project;
+mod protocol;
+mod provider;
+mod readiness;
+mod remarks;
+mod server;
+mod settings;
+mod status;
+mod worker;
+
+pub use provider::StdioProvider;
+pub use settings::{Settings, is_secret_name, resolve_command};

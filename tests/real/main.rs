@@ -1,1 +1,8 @@
-//! Tests against real language servers.
+//! Tests against real language servers. `scripts/test-real` installs them and runs this; a missing one is a failure.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod agents;
+mod config;
+mod explorer;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,103 @@
+//! Waiting until a server's answers can be trusted. A loading server answers wrongly, and calls it success.
+//!
+//! Every wait ends on the server's own sign. Where none comes, it ends once the server has stopped working.
+
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::activity::{self, Activity, Sample};
+use super::connection::Connection;
+use super::remarks::Weight;
+use super::status::{Claim, Status};
+use crate::seam::Error;
+
+const SAMPLE_EVERY: Duration = Duration::from_millis(40);
+/// CPU time after the handshake that shows a server to be loading the project itself.
+const LOADING_WORK: Duration = Duration::from_millis(100);
+/// Longer than the timers that servers set between the steps of loading.
+const PAUSE: Duration = Duration::from_millis(600);
+/// For a server that has neither worked nor spoken, and may yet start.
+const LONG_PAUSE: Duration = Duration::from_secs(2);
+
+/// How a server showed that it has loaded the open file's project.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Loaded {
+    Published,
+    WentIdle,
+    /// It stayed silent, and its work cannot be seen.
+    Presumed,
+}
+
+/// Waits for the first diagnostics of the open file.
+pub async fn loaded(connection: &Connection) -> Result<Loaded, Error> {
+    let patience = connection.context.settings.patience;
+    let published = |status: &Status| status.diagnostics.published.then_some(Loaded::Published);
+    wait(connection, published, |idle| {
+        if idle < PAUSE.min(patience) {
+            return None;
+        }
+        let (announced, startup_cpu) = {
+            let status = connection.status();
+            (status.work.announcements > 0 && !status.work.is_busy(), status.startup_cpu)
+        };
+        if announced || Sample::of(connection.pid).is_some_and(|sample| sample.cpu >= startup_cpu + LOADING_WORK) {
+            Some(Loaded::WentIdle)
+        } else if activity::may_be_relay(connection.pid) {
+            (idle >= patience).then_some(Loaded::Presumed)
+        } else {
+            (idle >= LONG_PAUSE.min(patience)).then_some(Loaded::WentIdle)
+        }
+    })
+    .await
+}
+
+/// Waits until the work that the server announced has ended, or has evidently been forgotten.
+pub async fn at_rest(connection: &Connection) -> Result<(), Error> {
+    let patience = connection.context.settings.patience;
+    wait(
+        connection,
+        |status| (!status.work.is_busy()).then_some(()),
+        |idle| {
+            let claim = connection.status().work.claim();
+            let limit = match claim {
+                Claim::Created => LONG_PAUSE.min(patience),
+                Claim::Begun => patience,
+                Claim::Firm => return None,
+            };
+            (idle >= limit).then(|| {
+                connection.update(|status| {
+                    if claim == Claim::Begun {
+                        let stalled = status.work.progress();
+                        let remark = format!("\"{stalled}\", which it never finished, so answers may be incomplete.");
+                        status.remarks.add(Weight::Standing, &remark);
+                    }
+                    status.work.abandon();
+                });
+            })
+        },
+    )
+    .await
+}
+
+/// Waits for `sign`, or until `give_up` accepts the time for which the server has neither worked nor reported progress.
+async fn wait<T>(
+    connection: &Connection,
+    sign: impl Fn(&Status) -> Option<T>,
+    mut give_up: impl FnMut(Duration) -> Option<T>,
+) -> Result<T, Error> {
+    let mut activity = Activity::new(connection.pid);
+    let mut announcements = connection.status().work.announcements;
+    loop {
+        if let Ok(found) = timeout(SAMPLE_EVERY, connection.until(&sign)).await {
+            return found;
+        }
+        let latest = connection.status().work.announcements;
+        if std::mem::replace(&mut announcements, latest) != latest {
+            activity.reset();
+        }
+        if let Some(found) = give_up(activity.idle()) {
+            return Ok(found);
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! One process's side of a query: bring it up to date, open the file, wait until it has settled, ask.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use lsp_types::notification::{DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument, Notification};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+
+use super::columns::Unit;
+use super::connection::{Connection, Response};
+use super::freshness::{Freshness, Remedy};
+use super::protocol::{self, Abilities};
+use super::provider::Context;
+use super::readiness::{self, Loaded};
+use super::remarks::sentence;
+use crate::seam::{Code, Error, Operation, Position, Uri};
+use crate::text::{self, Text};
+use crate::workspace::{Source, Watcher};
+
+/// The pauses before asking again double from the first to the second.
+const RETRY: (Duration, Duration) = (Duration::from_millis(5), Duration::from_millis(320));
+
+pub struct Question<'a> {
+    pub operation: Operation,
+    pub position: Position,
+    pub source: &'a Arc<Source>,
+    pub language_id: &'a str,
+    /// The top of the file's project, if a manifest marks one.
+    pub project: Option<&'a Path>,
+}
+
+pub struct Server {
+    pub connection: Arc<Connection>,
+    pub freshness: Freshness,
+    /// At most one document is open, so opens and closes alternate.
+    open: Option<Arc<Source>>,
+    /// The project that it last showed to have loaded, and how.
+    loaded: Option<(Option<PathBuf>, Loaded)>,
+    answered: bool,
+}
+
+impl Server {
+    /// `places` are files to follow from the start. The handshake goes on even if the query that began it does not.
+    pub fn start(context: &Arc<Context>, watcher: &Arc<Watcher>, places: &[PathBuf]) -> Result<Self, Error> {
+        let connection = Connection::open(context)?;
+        let freshness = Freshness::new(watcher.clone(), places);
+        let (watcher, places, greeted) = (watcher.clone(), places.to_owned(), connection.clone());
+        tokio::spawn(async move {
+            // Every watch is in place before the server learns the root, so it reads nothing that can change unseen.
+            let watched = spawn_blocking(move || {
+                places.iter().for_each(|place| watcher.include(place));
+                watcher.catch_up();
+            });
+            watched.await.ok();
+            greeted.initialise().await;
+        });
+        Ok(Self { connection, freshness, open: None, loaded: None, answered: false })
+    }
+
+    /// Passes on the changes reported so far. Returns whether there were any, or `None` if it takes a new process.
+    pub fn tell_changes(&mut self) -> Option<bool> {
+        match self.freshness.review(&self.connection.context) {
+            Remedy::None => Some(false),
+            Remedy::Restart => None,
+            Remedy::Tell(changes) => {
+                self.close();
+                // Before the handshake it has read nothing, and must be told nothing.
+                if self.connection.status().abilities.is_some() {
+                    let changes = changes.iter().map(|change| (change.path.as_path(), change.kind));
+                    self.connection.notify(DidChangeWatchedFiles::METHOD, protocol::did_change_files(changes));
+                }
+                Some(true)
+            }
+        }
+    }
+
+    /// The settled result, as JSON text. The document is left open: see [`Server::close`].
+    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Bytes, Unit), Error> {
+        let abilities = self.connection.until(|status| status.abilities.clone()).await?;
+        self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;
+        if self.loaded.is_none() {
+            self.load(question, &abilities).await?;
+        }
+        self.show_changed_files(&question.source.path, &abilities).await?;
+        self.load(question, &abilities).await?;
+        let unit = Unit::of(&abilities.info);
+        let position = unit.to_server(question.position, &question.source.text);
+        let result = self.settled(question.operation, &question.source.path, position).await;
+        self.freshness.shown(&question.source.path);
+        self.answered = true;
+        Ok((result?, unit))
+    }
+
+    fn require(&self, abilities: &Abilities, operation: Operation) -> Result<(), Error> {
+        let offered = &abilities.info.operations;
+        let lack = if !offered.contains(&operation) {
+            let offered = offered.iter().map(|operation| operation.noun()).collect::<Vec<_>>().join(", ");
+            format!(
+                "offers no {}; it offers {}",
+                operation.noun(),
+                if offered.is_empty() { "nothing" } else { &offered }
+            )
+        } else if !abilities.opens_documents {
+            "does not accept opened documents, which every query needs".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(Code::UnsupportedOperation, format!("the server \"{}\" {lack}", self.connection.context.id)))
+    }
+
+    /// Opens the file and waits for its project. Some servers load each project when they first meet it.
+    async fn load(&mut self, question: &Question<'_>, abilities: &Abilities) -> Result<(), Error> {
+        self.open(question.source, question.language_id);
+        let in_root = question.source.path.starts_with(&self.connection.context.root);
+        let known = self.loaded.as_ref().is_some_and(|(project, how)| {
+            *how != Loaded::Published || !in_root || project.as_deref() == question.project
+        });
+        if !known {
+            let how = if abilities.pulls_diagnostics {
+                Loaded::WentIdle
+            } else {
+                self.set_awaited(true);
+                readiness::loaded(&self.connection).await?
+            };
+            self.loaded = Some((question.project.map(Path::to_owned), how));
+        }
+        Ok(())
+    }
+
+    /// Opens each changed source and asks one question of it, which is what makes many servers read it.
+    async fn show_changed_files(&mut self, asked: &Path, abilities: &Abilities) -> Result<(), Error> {
+        let cheap =
+            [Operation::Hover, Operation::GoToDefinition, Operation::GoToImplementation, Operation::FindReferences];
+        let Some(operation) = cheap.into_iter().find(|operation| abilities.info.operations.contains(operation)) else {
+            return Ok(());
+        };
+        while let Some((path, language)) = self.freshness.next_stale(asked) {
+            let text = match text::read(&path, self.connection.context.settings.max_document_bytes) {
+                Err(text::ReadError::Missing) => Some(Text::new("")),
+                read => read.ok(),
+            };
+            if let Some(text) = text {
+                self.open(&Arc::new(Source { path: path.clone(), text }), &language);
+                self.request(operation, &path, Position::default()).await?;
+                self.close();
+                self.connection.update(|status| status.remarks.forget_logged());
+            }
+            self.freshness.shown(&path);
+        }
+        Ok(())
+    }
+
+    /// Asks until an answer comes while the server is at rest, and no work began meanwhile that changed it.
+    async fn settled(&self, operation: Operation, file: &Path, position: Position) -> Result<Bytes, Error> {
+        let (mut last, mut pause) = (None, RETRY.0);
+        loop {
+            readiness::at_rest(&self.connection).await?;
+            if pause == RETRY.0 {
+                self.set_awaited(false);
+            }
+            let begun_before = self.connection.status().work.begun;
+            let Response { result, busy, begun } = self.request(operation, file, position).await?;
+            let undisturbed = !busy && begun == begun_before;
+            let outcome = match result {
+                Err(refusal) if refusal.means_ask_again() => {
+                    self.set_awaited(true);
+                    sleep(pause).await;
+                    pause = (pause * 2).min(RETRY.1);
+                    continue;
+                }
+                Err(refusal) => Err(self.refused(operation, refusal.code, &refusal.message)),
+                Ok(json) => Ok(json),
+            };
+            if undisturbed || (!busy && last.as_ref() == Some(&outcome)) {
+                self.connection.update(|status| {
+                    status.awaited = false;
+                    status.diagnostics.answered();
+                });
+                return outcome;
+            }
+            last = Some(outcome);
+        }
+    }
+
+    async fn request(&self, operation: Operation, file: &Path, position: Position) -> Result<Response, Error> {
+        let uri = Uri::from_path(file);
+        self.connection
+            .request(protocol::method(operation), |id| protocol::question(operation, &uri, position, id))
+            .await
+    }
+
+    fn refused(&self, operation: Operation, code: i64, message: &str) -> Error {
+        let (id, method, message) = (&self.connection.context.id, protocol::method(operation), sentence(message));
+        Error::new(Code::ServerError, format!("the server \"{id}\" answered {method} with error {code}: {message}"))
+    }
+
+    pub fn set_awaited(&self, awaited: bool) {
+        self.connection.update(|status| status.awaited = awaited);
+    }
+
+    /// What the server has to say about an answer. `stderr_mark` is where its stderr stood when the query began.
+    pub fn notes(&self, empty: bool, stderr_mark: u64) -> Vec<String> {
+        let id = &self.connection.context.id;
+        let stderr = if empty { self.connection.stderr.lock().since(stderr_mark) } else { String::new() };
+        let mut notes = self.connection.update(|status| status.remarks.notes(id, empty, &stderr));
+        if matches!(self.loaded, Some((_, Loaded::Presumed))) {
+            notes.push(format!("The server \"{id}\" gave no sign of having loaded, so this answer may be incomplete."));
+        }
+        notes
+    }
+
+    /// After a time-out: a server that used to answer, and now says nothing at all, is ended.
+    pub fn end_if_silent(&self) {
+        let (connection, heard) = (self.connection.clone(), self.connection.status().heard);
+        if self.answered {
+            tokio::spawn(async move {
+                let spoke = connection.until(|status| (status.heard != heard).then_some(()));
+                if timeout(connection.context.settings.kill_grace, spoke).await.is_err() {
+                    connection.fail(Code::ServerFailed, "has stopped answering".into());
+                }
+            });
+        }
+    }
+
+    fn open(&mut self, source: &Arc<Source>, language_id: &str) {
+        if self.open.as_ref().is_some_and(|open| open.path == source.path && open.text.as_str() == source.text.as_str())
+        {
+            return;
+        }
+        self.close();
+        self.connection.update(|status| status.diagnostics.opened(&source.path));
+        let uri = Uri::from_path(&source.path);
+        self.connection
+            .notify(DidOpenTextDocument::METHOD, protocol::did_open(&uri, language_id, source.text.as_str()));
+        self.open = Some(source.clone());
+    }
+
+    pub fn has_open_document(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn close(&mut self) {
+        if let Some(source) = self.open.take() {
+            self.connection.update(|status| status.diagnostics.closed());
+            self.connection.notify(DidCloseTextDocument::METHOD, protocol::did_close(&Uri::from_path(&source.path)));
+        }
+    }
+}

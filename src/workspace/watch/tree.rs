@@ -1,0 +1,199 @@
+//! The folders under a root that are not ignored, and the files in each.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsStr;
+use std::fs;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use ignore::WalkState;
+use parking_lot::Mutex;
+
+use super::ChangeKind;
+use super::changes::Batch;
+use super::kernel::{Report, Watches};
+use super::stamp::{self, Stamp};
+use crate::workspace::{is_too_wide, walker};
+
+const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
+/// A folder that is never still gets this many walks at a time.
+const MAX_WALKS: usize = 4;
+
+#[derive(Default)]
+struct Folder {
+    watched: bool,
+    /// Only a folder without a watch has real stamps.
+    files: HashMap<Box<OsStr>, Stamp>,
+    /// Changes with the set of subfolders.
+    subfolders: u64,
+}
+
+pub struct Tree {
+    root: PathBuf,
+    allowance: usize,
+    folders: BTreeMap<PathBuf, Folder>,
+    /// Where folders may have come or gone.
+    dirty: BTreeSet<PathBuf>,
+    scanned: bool,
+    /// Links that were found since they were last collected. A watch does not see their targets change.
+    pub links: Vec<PathBuf>,
+    /// Changes with the set of folders.
+    pub generation: u64,
+}
+
+impl Tree {
+    pub fn new(root: &Path, allowance: usize) -> Self {
+        let (folders, dirty, links) = Default::default();
+        Self { root: root.to_owned(), allowance, folders, dirty, scanned: false, links, generation: 1 }
+    }
+
+    /// Whether a watch reports on the files of `folder`, or `None` if it is no part of the tree.
+    pub fn watches(&self, folder: &Path) -> Option<bool> {
+        self.folders.get(folder).map(|folder| folder.watched)
+    }
+
+    pub fn apply(&mut self, report: Report, watches: &mut Watches, batch: &mut Batch) {
+        match report {
+            Report::Written(path) => self.file_changed(path, true, batch),
+            Report::Removed(path) => self.file_changed(path, false, batch),
+            Report::Folder(path) => {
+                if path == self.root {
+                    batch.lose_track();
+                }
+                self.within(&path).into_iter().for_each(|folder| self.forget(&folder, watches, batch));
+                if path.parent().is_some_and(|parent| self.folders.contains_key(parent)) && path.is_dir() {
+                    self.dirty.insert(path);
+                }
+            }
+            Report::Overflow => {
+                watches.clear();
+                batch.lose_track();
+                *self = Self { generation: self.generation + 1, ..Self::new(&self.root, self.allowance) };
+            }
+        }
+    }
+
+    fn file_changed(&mut self, path: PathBuf, exists: bool, batch: &mut Batch) {
+        let Some((parent, name)) = path.parent().zip(path.file_name()) else { return };
+        let Some(folder) = self.folders.get_mut(parent) else { return };
+        let kind = if !exists {
+            folder.files.remove(name);
+            ChangeKind::Deleted
+        } else if folder.files.insert(name.into(), Stamp::default()).is_some() {
+            ChangeKind::Modified
+        } else {
+            ChangeKind::Created
+        };
+        if IGNORE_FILES.iter().any(|file| name == *file) {
+            self.dirty.insert(parent.to_owned());
+        }
+        if exists && path.is_symlink() {
+            self.links.push(path.clone());
+        }
+        batch.add(path, kind);
+    }
+
+    /// Compares each folder that has no watch with the disk.
+    pub fn compare_unwatched(&mut self, batch: &mut Batch) {
+        for (path, folder) in self.folders.iter_mut().filter(|(_, folder)| !folder.watched) {
+            let before = std::mem::replace(folder, list(path, false, &mut Vec::new()));
+            if before.subfolders != folder.subfolders {
+                self.dirty.insert(path.clone());
+            }
+            let gone = before.files.keys().filter(|name| !folder.files.contains_key(*name));
+            for name in folder.files.keys().chain(gone) {
+                if let Some(kind) = Stamp::change(before.files.get(name).copied(), folder.files.get(name).copied()) {
+                    batch.add(path.join(&**name), kind);
+                    self.dirty.extend(IGNORE_FILES.iter().any(|file| **name == **file).then(|| path.clone()));
+                }
+            }
+        }
+    }
+
+    /// Takes in new folders and lets go of those that are now ignored. The first call finds them all.
+    pub fn follow_folders(&mut self, watches: &mut Watches, batch: &mut Batch) {
+        if !self.folders.contains_key(&self.root) {
+            self.dirty.insert(self.root.clone());
+        }
+        for _ in 0..MAX_WALKS {
+            if self.dirty.is_empty() {
+                break;
+            }
+            let (dirty, began) = (std::mem::take(&mut self.dirty), SystemTime::now());
+            let found = self.walk(&dirty);
+            let lost: Vec<_> = dirty.iter().flat_map(|top| self.within(top)).filter(|at| !found.contains(at)).collect();
+            lost.iter().for_each(|folder| self.forget(folder, watches, batch));
+            for path in found {
+                if !self.folders.contains_key(&path) {
+                    self.adopt(path, began, watches, batch);
+                }
+            }
+        }
+        self.scanned = true;
+    }
+
+    /// The folders at or under `tops` that are not ignored. It starts at the root, whose ignore files count.
+    fn walk(&self, tops: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let found = Mutex::new(BTreeSet::new());
+        let depth = is_too_wide(&self.root).then_some(0);
+        walker(&self.root).max_depth(depth).threads(1).build_parallel().run(|| {
+            Box::new(|entry| {
+                let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir())) else {
+                    return WalkState::Continue;
+                };
+                let path = entry.into_path();
+                if path.ancestors().any(|ancestor| tops.contains(ancestor)) {
+                    found.lock().insert(path);
+                } else if !tops.range(path.clone()..).next().is_some_and(|top| top.starts_with(&path)) {
+                    return WalkState::Skip;
+                }
+                WalkState::Continue
+            })
+        });
+        found.into_inner()
+    }
+
+    fn adopt(&mut self, path: PathBuf, walked: SystemTime, watches: &mut Watches, batch: &mut Batch) {
+        // Watched first and listed second, so that no file falls between the two.
+        let watched = watches.count() < self.allowance && watches.add(&path);
+        let folder = list(&path, watched, &mut self.links);
+        // A subfolder may have come between the walk and the watch.
+        if folder.subfolders != 0 && stamp::changed_since(&path, walked) {
+            self.dirty.insert(path.clone());
+        }
+        if self.scanned {
+            folder.files.keys().for_each(|name| batch.add(path.join(&**name), ChangeKind::Created));
+        }
+        self.folders.insert(path, folder);
+        self.generation += 1;
+    }
+
+    fn forget(&mut self, path: &Path, watches: &mut Watches, batch: &mut Batch) {
+        watches.remove(path);
+        let names = self.folders.remove(path).into_iter().flat_map(|folder| folder.files.into_keys());
+        let gone = names.map(|name| path.join(&*name)).filter(|file| !file.exists());
+        gone.for_each(|file| batch.add(file, ChangeKind::Deleted));
+        self.generation += 1;
+    }
+
+    fn within(&self, top: &Path) -> Vec<PathBuf> {
+        let onward = self.folders.range::<Path, _>((Bound::Included(top), Bound::Unbounded)).map(|(path, _)| path);
+        onward.take_while(|path| path.starts_with(top)).cloned().collect()
+    }
+}
+
+fn list(path: &Path, watched: bool, links: &mut Vec<PathBuf>) -> Folder {
+    let mut folder = Folder { watched, ..Folder::default() };
+    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+        let Ok(kind) = entry.file_type() else { continue };
+        if kind.is_dir() {
+            folder.subfolders = folder.subfolders.wrapping_add(stamp::hash(entry.file_name()));
+            continue;
+        }
+        links.extend((watched && kind.is_symlink()).then(|| entry.path()));
+        let stamp = if watched { Some(Stamp::default()) } else { Stamp::of(&entry.path()) };
+        folder.files.extend(stamp.map(|stamp| (entry.file_name().into_boxed_os_str(), stamp)));
+    }
+    folder
+}

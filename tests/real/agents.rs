@@ -1,0 +1,1 @@
+//! Agents against real servers.

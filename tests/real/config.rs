@@ -1,0 +1,1 @@
+//! Configs against real servers and Node.
