@@ -4,5 +4,6 @@
 mod agents;
 mod config;
 mod explorer;
+mod projects;
 #[path = "../support/mod.rs"]
 mod support;
