@@ -1,1 +1,96 @@
-//! Findings about a config, as data.
+//! Whether a config works and, if not, why: findings from reading it and from real queries, as data.
+//!
+//! It must never speak a protocol: it asks through a registry and listens to the event stream, as any front end does.
+
+mod advice;
+mod judge;
+mod lint;
+mod observe;
+mod probe;
+mod report;
+mod sample;
+mod subject;
+mod survey;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+
+pub use report::{QueryReport, Report, ServerReport, Verdict};
+
+use crate::config::{Severity, Style};
+use crate::host::{Host, Layer, Slot};
+use crate::seam::{Code, Extension, ProviderId};
+use crate::tool::Cursor;
+use probe::Probe;
+use survey::Survey;
+
+/// Servers that load a project are heavy, and would slow one another's times.
+const AT_ONCE: usize = 3;
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    /// A file, as a tool call names it, to ask its server about in place of one that is picked.
+    pub file: Option<PathBuf>,
+    pub cursor: Option<Cursor>,
+    /// How long a server may take to answer `initialize`.
+    pub start_limit: Duration,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { file: None, cursor: None, start_limit: Duration::from_secs(15) }
+    }
+}
+
+/// Checks the whole config. The host may have been opened despite errors.
+pub async fn check(host: &Host, plan: &Plan) -> Report {
+    let (setup, survey) = (host.setup(), Survey::of(host.root(), plan).await);
+    let mut servers: Vec<ServerReport> = Vec::new();
+    // A preset that cannot start brings in the next choice, which is then checked too.
+    loop {
+        let wanted = |slot: &Slot| slot.layer != Layer::Preset || slot.routed.iter().any(|it| survey.has_any(it));
+        let mut slots = host.slots();
+        slots.retain(|slot| wanted(slot) && servers.iter().all(|done| done.id != *slot.server.id()));
+        if slots.is_empty() {
+            break;
+        }
+        let probes = slots.iter().map(|slot| Probe::new(host, slot, &survey, plan).run());
+        let reports: Vec<_> = futures_util::stream::iter(Vec::from_iter(probes)).buffered(AT_ONCE).collect().await;
+        for (slot, mut report) in slots.iter().zip(reports) {
+            give_way(host, slot, &survey, &mut report);
+            servers.push(report);
+        }
+    }
+    let mut problems = setup.problems.clone();
+    problems.extend(lint::config(host));
+    let config_is_valid = !problems.iter().any(|problem| problem.is_error());
+    problems.extend(lint::workspace(host, &survey, plan));
+    problems.sort_by_key(|problem| problem.severity);
+    Report::new(host, config_is_valid, problems, servers)
+}
+
+/// A preset that cannot start is as good as not installed, which is no failure while there is another choice.
+fn give_way(host: &Host, slot: &Slot, survey: &Survey, report: &mut ServerReport) {
+    let Some(failure) = report.failure.as_ref().filter(|failure| failure.code == Code::StartFailed) else { return };
+    let extensions = slot.routed.iter().flat_map(|mapping| mapping.languages()).map(|(extension, _)| extension);
+    let mut present = extensions.filter(|extension: &&Extension| survey.count(extension) > 0);
+    if present.next().is_some_and(|extension| host.give_way(&report.id, failure, extension)) {
+        report.verdict = Verdict::NotVerified;
+        report.reason = Some("this preset does not start, so the next choice takes its files".into());
+        report.problems.iter_mut().for_each(|problem| problem.severity = problem.severity.max(Severity::Warning));
+        report.gave_way = true;
+    }
+}
+
+/// Checks one server of a running host, about `place` if that is a file which it takes. Plain text.
+pub async fn provider_report(host: &Host, id: &ProviderId, place: Option<(PathBuf, Cursor)>) -> String {
+    let Some(slot) = host.slots().into_iter().find(|slot| slot.server.id() == id) else {
+        return format!("{id} is no language server, so there is nothing to start or verify.");
+    };
+    let (file, cursor) = place.filter(|(file, _)| host.root().join(file).starts_with(host.root())).unzip();
+    let plan = Plan { file, cursor, ..Plan::default() };
+    let survey = Survey::of(host.root(), &plan).await;
+    Probe::new(host, &slot, &survey, &plan).run().await.render(Style::Plain)
+}

@@ -1,0 +1,30 @@
+# What stands behind the first choices of cordis.yml.
+
+# Tried in this order for an extension whose first choice is not installed, or does not start.
+servers:
+  ty:
+    command: ty
+    args: [server]
+    extensionToLanguage: {'.py': python, '.pyi': python}
+  pylsp:
+    command: pylsp
+    extensionToLanguage: {'.py': python, '.pyi': python}
+  tsc:
+    # TypeScript 7 has a server of its own, and no tsserver.js for typescript-language-server to run.
+    command: tsc
+    args: [--lsp, --stdio]
+    extensionToLanguage:
+      {'.ts': typescript, '.mts': typescript, '.cts': typescript, '.tsx': typescriptreact,
+       '.js': javascript, '.mjs': javascript, '.cjs': javascript, '.jsx': javascriptreact}
+
+# How to get each command.
+install:
+  rust-analyzer: rustup component add rust-analyzer rust-src
+  pyright-langserver: npm install -g pyright
+  ty: pip install ty
+  pylsp: pip install python-lsp-server
+  typescript-language-server: npm install -g typescript-language-server typescript@5
+  tsc: npm install -g typescript@7
+  gopls: go install golang.org/x/tools/gopls@latest
+  clangd: apt install clangd
+  lua-language-server: conda install -c conda-forge lua-language-server

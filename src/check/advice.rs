@@ -1,0 +1,189 @@
+//! What a server's behaviour means, and how to mend it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::judge::{Fit, Unit};
+use super::observe::Seen;
+use super::probe::Finding;
+use super::report::duration;
+use super::subject::Subject;
+use crate::config::{Problem, Server, Severity};
+use crate::host::{self, Layer, Slot};
+use crate::seam::{Code, Error, Location};
+use crate::tool::{Cursor, display_path};
+
+/// A shorter load is over before an agent could ask.
+const NOTICEABLE: Duration = Duration::from_millis(100);
+
+/// A preset has no line that the user could edit.
+fn about(slot: &Slot, key: &str, severity: Severity, message: &str) -> Problem {
+    let problem = Problem::new(severity, format!("{}: {message}", slot.server.id()));
+    if slot.layer == Layer::Preset { problem } else { problem.at(slot.server.origin_of(key)) }
+}
+
+pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, root: &Path) -> Problem {
+    let (title, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+    let mut detail = Vec::from_iter(Some(rest.trim_end().to_owned()).filter(|rest| !rest.is_empty()));
+    for (stream, text) in [("stderr", seen.stderr.trim()), ("stdout", seen.stray.trim())] {
+        if text.lines().last().is_some_and(|last| !rest.contains(last.trim())) {
+            detail.push(format!("{stream}: {text}"));
+        }
+    }
+    let starting = seen.hung || error.code == Code::StartFailed;
+    let fix = match error.code {
+        _ if starting => slot.fix_for_command(root).unwrap_or_else(|| how_to_start(slot, seen)),
+        Code::NotReady => "it is still loading: raise the tool's `timeoutMs`, or give a smaller --root".into(),
+        Code::Timeout => "it initialised and then fell silent: see its stderr, or raise the tool's `timeoutMs`".into(),
+        Code::SourceRefused | Code::InvalidPosition => {
+            return Problem::error(title).code(error.code).detail(rest);
+        }
+        Code::MalformedResponse => "it does not follow the protocol: update it, or choose another server".into(),
+        _ => "see what it wrote; its `initializationOptions` or `configuration` may be at fault".into(),
+    };
+    about(slot, "command", Severity::Error, title).code(error.code).detail(detail.join("\n")).fix(fix)
+}
+
+/// For a program that is there, and does not speak the protocol.
+fn how_to_start(slot: &Slot, seen: &Seen) -> String {
+    let settings = &slot.server.settings;
+    let program = Path::new(&settings.command).file_name().unwrap_or_default().to_string_lossy();
+    let presets = || host::preset_servers().iter().map(|preset| &preset.settings);
+    let line =
+        |args: &[String]| format!("`args: [{}]`", Vec::from_iter(args.iter().map(|arg| format!("'{arg}'"))).join(", "));
+    // Tuning flags carry a value, and the ones that choose the protocol do not.
+    let lacks = |args: &[String]| args.iter().any(|arg| !arg.contains('=') && !settings.args.contains(arg));
+
+    if let (Layer::Preset, Some(install)) = (slot.layer, host::install_command(&settings.command)) {
+        format!("install a working one with `{install}`")
+    } else if let Some(known) = presets().find(|known| known.command == program && lacks(&known.args)) {
+        format!("{program} speaks the protocol only with {}", line(&known.args))
+    } else if let Some(known) = presets().find(|known| known.command.starts_with(&format!("{program}-"))) {
+        format!("{program} is not the language server: write `command: {}` and {}", known.command, line(&known.args))
+    } else if seen.hung {
+        let flag = if settings.args.iter().any(|arg| arg == "--stdio") { "" } else { ", often `args: ['--stdio']`" };
+        format!(
+            "give it the argument that makes it use standard input and output{flag}; if it is only slow, raise --start-timeout"
+        )
+    } else {
+        "do what its output says, and see that `args` make it a language server on standard input and output".into()
+    }
+}
+
+/// `None` if the answers are sound. `surely_defined` says that a name was tried which its own file declares.
+pub(super) fn finding(
+    slot: &Slot,
+    subject: &Subject,
+    finding: &Finding,
+    surely_defined: bool,
+    root: &Path,
+) -> Option<Problem> {
+    let Subject { name, file, cursor, .. } = subject;
+    let asked = format!("`{name}` at {}:{cursor}", file.display());
+    let severity = if surely_defined { Severity::Error } else { Severity::Warning };
+    let languages = "extensionToLanguage";
+    Some(match finding {
+        Finding::Sound => return None,
+        Finding::NoDefinition => {
+            about(slot, languages, severity, &format!("it found no definition of {asked}, nor of any other name tried"))
+                .fix(
+                    "see that it is a server for this language, that the language id is right, and that the root holds \
+                 the project's manifest; or name a place: `symwalk check FILE:LINE:COL`",
+                )
+        }
+        Finding::Refused(error) => {
+            let severity = if error.code == Code::UnsupportedOperation { Severity::Warning } else { Severity::Error };
+            about(slot, languages, severity, &format!("it gave no definition of {asked}"))
+                .code(error.code)
+                .detail(&error.message)
+                .fix("see that it is a server for this language, and one that navigates, not only a linter")
+        }
+        Finding::Misplaced(location, fit) => {
+            let place = format!("{}:{}", display_path(&location.uri, Some(root)), Cursor::from(location.range.start));
+            let (fault, fix) = match fit {
+                Fit::Unreadable => (
+                    "is in no file here".into(),
+                    "a server in a container or on another machine must see the root under the same path",
+                ),
+                Fit::OffByLines(by) => (
+                    format!("is one line too {}", if *by < 0 { "far down" } else { "far up" }),
+                    "the server, or a wrapper around it, counts lines differently; the protocol counts from 0",
+                ),
+                Fit::Misses(text) => (
+                    format!("covers {text:?}, not the name"),
+                    "the server has another text of the file, or counts columns from 1: update it, or clear its index",
+                ),
+                Fit::Covers | Fit::Miscounted(_) => return None,
+            };
+            about(slot, "command", Severity::Error, &format!("the definition of {asked}, {place}, {fault}")).fix(fix)
+        }
+        Finding::DeclarationNotReferenced => {
+            about(slot, "command", severity, &format!("the references of {asked} do not hold its declaration")).fix(
+                "see that the project's settings include this file; otherwise the server ignores includeDeclaration",
+            )
+        }
+    })
+}
+
+pub(super) fn columns(slot: &Slot, unit: Unit) -> Option<Problem> {
+    let (severity, after) = match unit {
+        Unit::Utf16 => return None,
+        Unit::CodePoints => (Severity::Warning, "an emoji"),
+        Unit::Bytes => (Severity::Error, "any character that is not ASCII"),
+    };
+    let message = format!("it counts columns in {}, not UTF-16 units, so they are wrong after {after}", unit.name());
+    Some(
+        about(slot, "command", severity, &message)
+            .fix("remove any option that sets its position encoding, or choose another server"),
+    )
+}
+
+/// What was seen to work here only because symwalk does more than DSH.
+pub(super) fn for_dsh(slot: &Slot, seen: &Seen) -> Vec<Problem> {
+    let Server { settings, .. } = &slot.server;
+    let mut problems = Vec::new();
+    if slot.layer == Layer::Preset || seen.info.is_none() {
+        return problems;
+    }
+    let through_mcp = "mount `symwalk mcp` in place of DSH's own lsp tool";
+    if let Some(loading) = seen.time_loading().filter(|loading| *loading >= NOTICEABLE) {
+        let message = format!(
+            "it was loading for {}; DSH does not wait, so its answers in that time may be partial",
+            duration(loading)
+        );
+        problems.push(about(slot, "", Severity::Dsh, &message).fix(format!("{through_mcp}, which waits")));
+    }
+    if !seen.stray.trim().is_empty() {
+        let problem = about(slot, "command", Severity::Dsh, "it prints junk on stdout, which DSH does not survive");
+        problems.push(
+            problem.detail(format!("stdout: {}", seen.stray.trim())).fix("send that text to stderr, or silence it"),
+        );
+    }
+    let has = |section: &&String| {
+        let nested = settings.configuration.pointer(&format!("/{}", section.replace('.', "/")));
+        nested.or(settings.configuration.get(section.as_str())).is_some()
+    };
+    if let Some(section) = seen.sections.iter().find(has) {
+        let message = format!(
+            "it asks for the section \"{section}\"; symwalk gives that part of `configuration`, and DSH the whole"
+        );
+        let fix = format!("for DSH, put what is under \"{section}\" at the top of `configuration`; or {through_mcp}");
+        problems.push(about(slot, "configuration", Severity::Dsh, &message).fix(fix));
+    }
+    problems
+}
+
+pub(super) fn outside_root(slot: &Slot, definitions: &[Location], root: &Path) -> Option<Problem> {
+    let outside = definitions
+        .iter()
+        .filter_map(|location| location.uri.to_path())
+        .find(|path| !path.starts_with(root) && path.exists())?;
+    let message = format!(
+        "{}: an agent can be sent to {}, but cannot ask from there, as it is outside the root",
+        slot.server.id(),
+        outside.display()
+    );
+    (slot.layer != Layer::Preset).then(|| {
+        Problem::new(Severity::Dsh, message).fix("if that file is part of the project, choose a root that holds it")
+    })
+}

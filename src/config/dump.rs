@@ -1,0 +1,56 @@
+//! The effective config, written out so that it loads again.
+
+use serde_json::{Value, json};
+
+use super::Package;
+use super::mask::mask;
+use crate::seam::Mapping;
+use crate::stdio::Settings;
+use crate::text::visible_line;
+use crate::tool::Limits;
+
+/// Each server and the limits come with the source to name above them. Secrets are masked.
+pub fn dump<'a>(
+    servers: impl IntoIterator<Item = (&'a Mapping, &'a Settings, String)>,
+    (limits, limits_source): (Limits, &str),
+) -> String {
+    let row = |id: &str, package: Package| format!("- id: {id}\n  name: '{}'\n", package.name());
+    let entries = servers.into_iter().map(|(mapping, settings, source)| {
+        block(6, &source, &json!({mapping.id().as_str(): entry(mapping, settings)}))
+    });
+    let entries: String = entries.collect();
+    let limits = json!({"config": {
+        "maxLocations": limits.max_locations,
+        "maxResultChars": limits.max_result_chars,
+        "timeoutMs": limits.timeout.as_millis(),
+    }});
+    let mut text = row("lsp", Package::Registry);
+    if !entries.is_empty() {
+        text += &format!("{}  config:\n    servers:\n{entries}", row("lsp-stdio", Package::Stdio));
+    }
+    text + &row("tool-lsp", Package::Tool) + &block(2, limits_source, &limits)
+}
+
+fn entry(mapping: &Mapping, settings: &Settings) -> Value {
+    let settings = mask(settings).0;
+    json!({
+        "command": settings.command,
+        "args": settings.args,
+        "env": settings.env,
+        "extensionToLanguage": mapping.languages().map(|(extension, id)| (extension.as_str(), id)).collect::<Value>(),
+        "initializationOptions": settings.initialization_options,
+        "configuration": settings.configuration,
+        "maxMessageBytes": settings.max_message_bytes,
+        "maxStderrBytes": settings.max_stderr_bytes,
+        "maxDocumentBytes": settings.max_document_bytes,
+        "shutdownTimeoutMs": settings.shutdown_timeout.as_millis(),
+        "killGraceMs": settings.kill_grace.as_millis(),
+        "lingerMs": settings.linger.as_millis(),
+    })
+}
+
+fn block(indent: usize, source: &str, value: &Value) -> String {
+    // Whatever JSON holds, YAML holds too.
+    let yaml = serde_yaml::to_string(value).unwrap_or_default();
+    format!("# from {}\n{yaml}", visible_line(source)).lines().map(|line| format!("{:indent$}{line}\n", "")).collect()
+}

@@ -1,0 +1,228 @@
+//! One entry of `servers`.
+
+use std::collections::BTreeMap;
+
+use super::fields::{Fields, wrong_type};
+use super::node::{Entry, Node, Value};
+use super::{Origin, Problem, Severity};
+use crate::seam::{Code, Extension, Mapping, ProviderId};
+use crate::stdio::Settings;
+
+pub(super) const KEYS: [&str; 12] = [
+    "command",
+    "args",
+    "env",
+    "extensionToLanguage",
+    "initializationOptions",
+    "configuration",
+    "maxMessageBytes",
+    "maxStderrBytes",
+    "maxDocumentBytes",
+    "shutdownTimeoutMs",
+    "killGraceMs",
+    "lingerMs",
+];
+
+const MAPPING_EXAMPLE: &str = "{'.py': python}";
+
+#[derive(Debug, Clone)]
+pub struct Server {
+    pub mapping: Mapping,
+    pub settings: Settings,
+    /// Where its id stands.
+    pub origin: Origin,
+    /// The entry as written, for the places of its parts.
+    pub entry: Node,
+    /// The `servers` map that holds it. DSH starts or fails a row's servers together.
+    pub row: Origin,
+}
+
+impl Server {
+    pub fn id(&self) -> &ProviderId {
+        self.mapping.id()
+    }
+
+    /// Where a key's value stands, or the entry if it was left out.
+    pub fn origin_of(&self, key: &str) -> &Origin {
+        self.entry.get(key).map_or(&self.origin, |node| &node.origin)
+    }
+
+    pub fn origin_of_extension(&self, extension: &Extension) -> &Origin {
+        let mut keys = self.entry.get("extensionToLanguage").into_iter().flat_map(Node::keys);
+        keys.find(|(key, _)| Extension::parse(key).as_ref() == Ok(extension)).map_or(&self.origin, |(_, origin)| origin)
+    }
+}
+
+/// The valid entries of a `servers` map.
+pub fn read_servers(servers: &Node, problems: &mut Vec<Problem>) -> Vec<Server> {
+    let fix = "give each server an id, with its keys indented under it: `python:`, then `command: ...`";
+    if !matches!(servers.value, Value::Map(_)) {
+        problems.push(wrong_type(servers, "`servers`", "a map from id to server").fix(fix));
+    } else if servers.entries().is_empty() || servers.text("command").is_some() {
+        problems.push(Problem::error("`servers` names no server").at(&servers.origin).fix(fix));
+    } else {
+        return servers.entries().iter().filter_map(|entry| read(entry, &servers.origin, problems)).collect();
+    }
+    Vec::new()
+}
+
+fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Server> {
+    let Entry { key: id, key_origin: origin, node } = entry;
+    let owner = format!("the server \"{id}\"");
+    if !matches!(node.value, Value::Map(_)) {
+        let fix = if KEYS.contains(&id.as_str()) {
+            format!("indent `{id}` under the server that it belongs to")
+        } else {
+            "indent `command` and `extensionToLanguage` under it".into()
+        };
+        problems.push(wrong_type(node, &owner, "a map").at(origin).fix(fix));
+        return None;
+    }
+    if KEYS.contains(&id.as_str()) && node.get("command").is_none() {
+        let problem = Problem::error(format!("`{id}` stands where a server's id should")).at(origin);
+        problems.push(problem.fix(format!("indent `{id}` under the server that it belongs to")));
+        return None;
+    }
+    let earlier = problems.len();
+    let mut fields = Fields::new(node, &KEYS, &["command", "extensionToLanguage"], problems);
+    let command = fields.require("command", &owner, origin, "NAME").and_then(|node| command(node, &mut fields));
+    let languages = fields.require("extensionToLanguage", &owner, origin, MAPPING_EXAMPLE);
+    let mapping = languages.and_then(|languages| mapping(entry, languages, &mut fields));
+
+    let defaults = Settings::new(command.unwrap_or_default());
+    let settings = Settings {
+        args: args(&mut fields),
+        env: env(&mut fields),
+        initialization_options: node.get("initializationOptions").map(Node::to_json).unwrap_or_default(),
+        configuration: node.get("configuration").map(Node::to_json).unwrap_or_default(),
+        max_message_bytes: fields.count("maxMessageBytes").unwrap_or(defaults.max_message_bytes),
+        max_stderr_bytes: fields.count("maxStderrBytes").unwrap_or(defaults.max_stderr_bytes),
+        max_document_bytes: fields.count("maxDocumentBytes").unwrap_or(defaults.max_document_bytes),
+        shutdown_timeout: fields.milliseconds("shutdownTimeoutMs", 1).unwrap_or(defaults.shutdown_timeout),
+        kill_grace: fields.milliseconds("killGraceMs", 1).unwrap_or(defaults.kill_grace),
+        linger: fields.milliseconds("lingerMs", 0).unwrap_or(defaults.linger),
+        ..defaults
+    };
+    let mapping = mapping.filter(|_| !problems[earlier..].iter().any(Problem::is_error))?;
+    Some(Server { mapping, settings, origin: origin.clone(), entry: node.clone(), row: row.clone() })
+}
+
+/// A name, or an absolute path. A relative path starts at the config's folder, never at the workspace, whose files
+/// the config's author may not have meant to run.
+fn command(node: &Node, fields: &mut Fields<'_, '_>) -> Option<String> {
+    if node.as_str().is_none_or(|text| text.trim().is_empty()) {
+        let fix = "write only the program here, and its arguments as a list under `args`";
+        fields.problems.push(wrong_type(node, "`command`", "a program's name or path").fix(fix));
+        return None;
+    }
+    let written = fields.word(node, "`command`")?;
+    let mut command = match expand(&written, |name| std::env::var(name).ok()) {
+        Ok(command) => command,
+        Err(name) => {
+            let problem = Problem::error(format!("`command` uses ${name}, which is not set")).at(&node.origin);
+            fields.problems.push(problem.fix("set the variable, or write the program's absolute path"));
+            return None;
+        }
+    };
+    let mut refusal = (command != written).then_some("DSH expands no ~ or $VAR in `command`");
+    if command.split_whitespace().next().is_some_and(|program| program.contains('/') && !program.starts_with('/')) {
+        command = node.origin.file().folder().join(command.trim_start_matches("./")).display().to_string();
+        refusal = refusal.or(Some("DSH refuses a relative path in `command`"));
+    }
+    let problem = |refusal| Problem::new(Severity::Dsh, refusal).at(&node.origin).fix(format!("write {command}"));
+    fields.problems.extend(refusal.map(problem));
+    Some(command)
+}
+
+/// Expands a first `~/`, `$NAME` and `${NAME}`. The error is a name that is not set.
+fn expand(text: &str, variable: impl Fn(&str) -> Option<String>) -> Result<String, String> {
+    let text = text.strip_prefix("~/").map_or_else(|| text.to_owned(), |rest| format!("$HOME/{rest}"));
+    let mut parts = text.split('$');
+    let mut expanded = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let bare = || part.split_at(part.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(part.len()));
+        let (name, rest) = part.strip_prefix('{').and_then(|part| part.split_once('}')).unwrap_or_else(bare);
+        expanded += &if name.is_empty() { "$".into() } else { variable(name).ok_or(name)? };
+        expanded += rest;
+    }
+    Ok(expanded)
+}
+
+fn args(fields: &mut Fields<'_, '_>) -> Vec<String> {
+    let Some(node) = fields.node.get("args") else { return Vec::new() };
+    let Value::List(items) = &node.value else {
+        let fix = "write a list with one item for each argument, such as `args: ['--stdio']`";
+        fields.problems.push(wrong_type(node, "`args`", "a list").fix(fix));
+        return Vec::new();
+    };
+    items.iter().filter_map(|item| fields.word(item, "an argument")).collect()
+}
+
+fn env(fields: &mut Fields<'_, '_>) -> BTreeMap<String, String> {
+    let Some(node) = fields.node.get("env") else { return BTreeMap::new() };
+    let fix = "write names and values, such as `env: {RUST_LOG: info}`";
+    if !matches!(node.value, Value::Map(_)) {
+        fields.problems.push(wrong_type(node, "`env`", "a map").fix(fix));
+    }
+    let variable = |entry: &Entry| {
+        if entry.key.is_empty() || entry.key.contains(['=', '\0']) {
+            let problem = Problem::error("a variable's name cannot be empty or hold `=`");
+            fields.problems.push(problem.at(&entry.key_origin).fix(fix));
+        }
+        // An expression for a variable that is not set gives nothing.
+        let value = Some(&entry.node).filter(|node| !matches!(node.value, Value::Null))?;
+        Some((entry.key.clone(), fields.word(value, "a variable's value")?))
+    };
+    node.entries().iter().filter_map(variable).collect()
+}
+
+fn mapping(server: &Entry, languages: &Node, fields: &mut Fields<'_, '_>) -> Option<Mapping> {
+    let invalid = |message: String, at: &Origin| Problem::error(message).code(Code::InvalidProvider).at(at);
+    let example = format!("map each extension to its language id, such as `{MAPPING_EXAMPLE}`");
+    if !matches!(languages.value, Value::Map(_)) {
+        fields.problems.push(wrong_type(languages, "`extensionToLanguage`", "a map").fix(example));
+        return None;
+    }
+    let id = ProviderId::new(server.key.as_str());
+    if id.is_builtin() {
+        let message = format!("the id \"{id}\" belongs to symwalk's own provider");
+        fields.problems.push(invalid(message, &server.key_origin).fix("give this server another id"));
+    }
+    let mut pairs = Vec::new();
+    for Entry { key, key_origin, node } in languages.entries() {
+        let problem = match (Extension::parse(key), node.as_str()) {
+            (Err(_), _) => {
+                let last = key.rsplit(['.', '/', '\\', ' ']).next().filter(|last| !last.is_empty()).unwrap_or("py");
+                let fix = format!("only what follows a file's last dot counts, one to a key: write '.{last}'");
+                invalid(format!("{key:?} is not a final extension"), key_origin).fix(fix)
+            }
+            (Ok(_), Some(language)) if language.starts_with('.') => {
+                invalid(format!("{key:?} and {language:?} are the wrong way round"), key_origin)
+                    .fix(format!("write '{language}': {key}"))
+            }
+            (Ok(_), Some(_)) => {
+                pairs.extend(fields.word(node, "a language id").map(|language| (key, language)));
+                continue;
+            }
+            (Ok(_), None) => wrong_type(node, "a language id", "a string").at(key_origin).fix(&example),
+        };
+        fields.problems.push(problem);
+    }
+    if pairs.len() < languages.entries().len() {
+        return None;
+    }
+    let refuse = |error: crate::seam::Error| invalid(error.message, &languages.origin).fix(example);
+    Mapping::new(id, pairs).map_err(|error| fields.problems.push(refuse(error))).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_expands_home_and_variables() {
+        let expand = |text| expand(text, |name| (name != "UNSET").then(|| format!("<{name}>")));
+        assert_eq!(expand("~/a/$B_1/${C}d/$/~").unwrap(), "<HOME>/a/<B_1>/<C>d/$/~");
+        assert_eq!(expand("$UNSET/x").unwrap_err(), "UNSET");
+    }
+}

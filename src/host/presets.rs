@@ -1,0 +1,68 @@
+//! The embedded presets, and how to install them.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::config::{self, Draft, Input, Node, Problem, Server, SourceFile};
+use crate::seam::Extension;
+use crate::text::Text;
+
+const FIRST_CHOICES: &str = include_str!("../../cordis.yml");
+const OTHERS: &str = include_str!("../../presets.yml");
+
+struct Presets {
+    /// In order of preference.
+    servers: Vec<Server>,
+    others: Option<Node>,
+}
+
+static PRESETS: LazyLock<Presets> = LazyLock::new(|| read(&mut Vec::new()));
+
+fn read(problems: &mut Vec<Problem>) -> Presets {
+    let first = Input::Embedded(SourceFile::embedded("preset", FIRST_CHOICES));
+    let mut table = Draft::compose(&first, &[], &|_| false).preview();
+    problems.append(&mut table.problems);
+    let others = config::parse(&SourceFile::embedded("preset", OTHERS), problems);
+    let listed = others.as_ref().and_then(|others| others.get("servers"));
+    table.servers.extend(listed.into_iter().flat_map(|servers| config::read_servers(servers, problems)));
+    Presets { servers: table.servers, others }
+}
+
+/// In order of preference, installed or not.
+pub fn servers() -> &'static [Server] {
+    &PRESETS.servers
+}
+
+/// Whether `text` is the embedded config, whatever line ends a checkout gave it.
+pub(super) fn is_embedded(text: &Text) -> bool {
+    text.as_str().lines().eq(FIRST_CHOICES.lines())
+}
+
+/// The shell command that installs a known server's program.
+pub fn install_command(command: &str) -> Option<&'static str> {
+    let program = Path::new(command).file_name()?.to_str()?;
+    PRESETS.others.as_ref()?.get("install")?.get(program)?.as_str()
+}
+
+/// The presets that take an extension, best first.
+pub(super) fn taking(extension: &Extension) -> impl Iterator<Item = &'static Server> {
+    servers().iter().filter(move |server| server.mapping.languages().any(|(own, _)| own == extension))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_preset_is_valid_and_can_be_installed() {
+        let mut problems = Vec::new();
+        let presets = read(&mut problems);
+        assert_eq!(Vec::from_iter(problems.iter().map(Problem::one_line)), [""; 0]);
+        assert_eq!(HashSet::<_>::from_iter(presets.servers.iter().map(Server::id)).len(), presets.servers.len());
+        for server in &presets.servers {
+            assert!(install_command(&server.settings.command).is_some(), "{}", server.id());
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Who takes which extension. It is settled here, so the registry sees no conflict.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use tokio::task::JoinHandle;
+
+use super::setup::{Layer, Setup, Standing};
+use crate::config::Server;
+use crate::seam::{
+    Cancel, Code, Error, Events, Extension, Mapping, Provider, ProviderId, Registration, Registry, Reply, Request,
+};
+use crate::stdio::StdioProvider;
+use crate::syntax::{self, Syntax};
+use crate::workspace::Reach;
+
+/// A server and its place among the routes.
+#[derive(Clone)]
+pub struct Slot {
+    pub layer: Layer,
+    pub server: Server,
+    /// The extensions that no better server takes.
+    pub routed: Option<Mapping>,
+    /// Why this preset yielded to the next choice.
+    pub failure: Option<Error>,
+    /// None while the workspace is not trusted.
+    running: Option<Arc<StdioProvider>>,
+}
+
+impl Slot {
+    /// The server's provider, or one that refuses while the workspace is not trusted.
+    pub fn provider(&self) -> Arc<dyn Provider> {
+        self.running.clone().map_or_else(|| Arc::new(Untrusted) as Arc<dyn Provider>, |provider| provider)
+    }
+
+    pub fn may_start(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn source(&self) -> String {
+        if self.layer == Layer::Preset { "preset".into() } else { self.server.origin.to_string() }
+    }
+
+    pub(super) fn declares(&self, extension: &Extension) -> bool {
+        self.server.mapping.languages().any(|(own, _)| own == extension)
+    }
+}
+
+/// Stands in the registry for a server that may not start, so that no caller can start it by mistake.
+struct Untrusted;
+
+#[async_trait]
+impl Provider for Untrusted {
+    async fn query(&self, request: &Request, _: &str, _: &Cancel) -> Result<Reply, Error> {
+        let root = request.workspace_root.display();
+        let message =
+            format!("language servers run a project's code, and {root} is not trusted; run `symwalk trust` there");
+        Err(Error::new(Code::Untrusted, message))
+    }
+}
+
+pub(super) struct Routes {
+    pub setup: Arc<Setup>,
+    /// That of the latest reading, which may not be the one in force.
+    pub latest_standing: Standing,
+    pub slots: Vec<Slot>,
+    pub builtin: Option<Mapping>,
+    failures: HashMap<ProviderId, Error>,
+    registration: Registration,
+    /// Servers that have left the config and are being shut down.
+    ending: Vec<JoinHandle<()>>,
+    reach: Reach,
+    events: Events,
+    syntax: Arc<Syntax>,
+}
+
+impl Routes {
+    pub fn new(
+        setup: Setup,
+        registry: &Registry,
+        reach: Reach,
+        events: Events,
+        syntax: Arc<Syntax>,
+    ) -> Result<Self, Error> {
+        let (latest_standing, registration) = (setup.standing.clone(), registry.registration());
+        let (setup, slots, builtin, failures, ending) = (Arc::new(setup), vec![], None, HashMap::new(), vec![]);
+        let mut routes =
+            Self { setup, latest_standing, slots, builtin, failures, registration, ending, reach, events, syntax };
+        routes.settle()?;
+        Ok(routes)
+    }
+
+    pub fn adopt(&mut self, setup: Setup) -> Result<(), Error> {
+        self.latest_standing = setup.standing.clone();
+        let only_edited = matches!(&setup.standing, Standing::Pending(pending) if pending.edited);
+        if only_edited && matches!(self.setup.standing, Standing::Trusted) {
+            return Ok(());
+        }
+        let same =
+            |id: &ProviderId| setup.candidates.iter().any(|(layer, it)| *layer == Layer::Preset && it.id() == id);
+        self.failures.retain(|id, _| same(id));
+        self.setup = Arc::new(setup);
+        self.settle()
+    }
+
+    /// Hands a preset's extensions to the next choices. False, with nothing changed, if none would take `extension`.
+    pub fn give_way(&mut self, id: &ProviderId, failure: &Error, extension: &Extension) -> bool {
+        let takes = |(_, server): &(Layer, Server)| {
+            server.id() != id
+                && !self.failures.contains_key(server.id())
+                && server.mapping.languages().any(|(own, _)| own == extension)
+        };
+        let is_preset = self.slots.iter().any(|slot| slot.server.id() == id && slot.layer == Layer::Preset);
+        let by_name = syntax::languages().any(|(own, _)| own == extension.as_str());
+        if !is_preset || !(by_name || self.setup.candidates.iter().any(takes)) {
+            return false;
+        }
+        self.failures.insert(id.clone(), failure.clone());
+        self.settle().is_ok()
+    }
+
+    /// Gives a preset that failed its extensions back.
+    pub fn forgive(&mut self, id: &ProviderId) -> Option<Arc<StdioProvider>> {
+        if self.failures.remove(id).is_some() {
+            self.settle().ok()?;
+        }
+        self.slots.iter().find(|slot| slot.server.id() == id)?.running.clone()
+    }
+
+    pub fn everything_running(&mut self) -> (Vec<Arc<StdioProvider>>, Vec<JoinHandle<()>>) {
+        (self.slots.iter().filter_map(|slot| slot.running.clone()).collect(), std::mem::take(&mut self.ending))
+    }
+
+    /// Gives each extension to its first candidate, and swaps the registry's providers in one step.
+    fn settle(&mut self) -> Result<(), Error> {
+        let mut taken = BTreeSet::new();
+        let mut slots = Vec::new();
+        for (layer, server) in &self.setup.candidates {
+            let failure = self.failures.get(server.id()).cloned();
+            let own = server.mapping.languages().map(|(extension, language)| (extension.as_str(), language));
+            let free = own.filter(|(extension, _)| failure.is_none() && taken.insert(*extension));
+            // A mapping with no extension is refused.
+            let routed = Mapping::new(server.id().clone(), free).ok();
+            if routed.is_some() || failure.is_some() || *layer != Layer::Preset {
+                let running = matches!(self.setup.standing, Standing::Trusted).then(|| self.provider_for(server));
+                slots.push(Slot { layer: *layer, server: server.clone(), routed, failure, running });
+            }
+        }
+        let left = syntax::languages().filter(|(extension, _)| !self.setup.exact && !taken.contains(extension));
+        let builtin = Mapping::new(ProviderId::builtin(), left).ok();
+
+        let servers = slots.iter().filter_map(|slot| Some((slot.routed.clone()?, slot.provider())));
+        let by_name = builtin.clone().map(|mapping| (mapping, self.syntax.clone() as Arc<dyn Provider>));
+        self.registration.replace(servers.chain(by_name))?;
+        self.builtin = builtin;
+        for old in std::mem::replace(&mut self.slots, slots).into_iter().filter_map(|slot| slot.running) {
+            let kept = self.slots.iter().flat_map(|slot| &slot.running).any(|provider| Arc::ptr_eq(provider, &old));
+            // With no runtime, no server can have started.
+            if let (false, Ok(runtime)) = (kept, tokio::runtime::Handle::try_current()) {
+                self.ending.retain(|task| !task.is_finished());
+                self.ending.push(runtime.spawn(async move { old.shutdown().await }));
+            }
+        }
+        Ok(())
+    }
+
+    /// The provider that already serves exactly this entry, or a new one.
+    fn provider_for(&self, server: &Server) -> Arc<StdioProvider> {
+        let same = |slot: &&Slot| slot.server.mapping == server.mapping && slot.server.settings == server.settings;
+        self.slots.iter().find(same).and_then(|slot| slot.running.clone()).unwrap_or_else(|| {
+            let (id, settings) = (server.id().clone(), server.settings.clone());
+            StdioProvider::new(id, &server.mapping, settings, self.reach, self.events.clone())
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! `symwalk check`.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use symwalk::check::{self, Plan, Verdict};
+use symwalk::config::Severity;
+use symwalk::host::Options;
+use symwalk::seam::{Operation, Position, Request};
+use symwalk::text::Text;
+use symwalk::tool::Place;
+use symwalk::workspace;
+
+use super::failure::{FAILED, USAGE};
+use super::{Failure, output, query, session, trust};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to ask its server about [default: a file and a name are picked]
+    #[arg(value_name = "FILE[:LINE:COL]", value_hint = clap::ValueHint::FilePath)]
+    place: Option<String>,
+    /// Print the report as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Also exit 1 on a warning, or if a server could not be verified
+    #[arg(long)]
+    strict: bool,
+    /// How long a server may take to answer its first message
+    #[arg(long, value_name = "SECONDS", default_value_t = Plan::default().start_limit.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    start_timeout: u64,
+}
+
+pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
+    let mut plan = Plan { start_limit: Duration::from_secs(args.start_timeout), ..Plan::default() };
+    let root = match args.place.as_deref().map(str::parse::<Place>).transpose()? {
+        None => options.root_for(None)?,
+        Some(place) if place.path.is_dir() => options.root_for(Some(&place.path))?,
+        Some(place) => {
+            let (root, file_path) = query::locate(&place.path, &options)?;
+            // Refused now, not after every server has loaded.
+            let position = place.cursor().map(Position::from).unwrap_or_default();
+            let request = Request { operation: Operation::Hover, file_path, position, workspace_root: root.clone() };
+            workspace::read_source(&request, &root, Text::MAX_BYTES, |_| false)?;
+            (plan.file, plan.cursor) = (Some(request.file_path), place.cursor());
+            root
+        }
+    };
+    let host = trust::open_trusted(options, root)?;
+    session::run(&host, async {
+        let report = session::with_progress(&host, check::check(&host, &plan)).await;
+        let printed = match args.json {
+            true => output::print_line(&serde_json::to_string(&report).map_err(Failure::failed)?),
+            false => output::print_rendered(&report.render(output::style(&std::io::stdout()))),
+        };
+        let flawless = report.verdict == Verdict::Verified && report.count(Severity::Warning) == 0;
+        // A closed pipe must not turn a failed check into a passed one.
+        match report.verdict {
+            _ if !report.config_is_valid => Ok(USAGE.into()),
+            Verdict::Failed => Ok(FAILED.into()),
+            _ if args.strict && !flawless => Ok(FAILED.into()),
+            Verdict::Verified | Verdict::NotVerified => printed.map(|()| ExitCode::SUCCESS),
+        }
+    })
+}

@@ -1,0 +1,87 @@
+//! How a command ends badly.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use symwalk::config::{Problem, render_problems};
+use symwalk::host::HostError;
+use symwalk::seam::{self, Code};
+
+use super::output;
+
+/// A failed query or check.
+pub const FAILED: u8 = 1;
+/// Bad usage or config.
+pub const USAGE: u8 = 2;
+
+#[derive(Debug)]
+pub struct Failure {
+    cause: Cause,
+    status: u8,
+}
+
+#[derive(Debug)]
+enum Cause {
+    Message(String),
+    Config(Vec<Problem>),
+    /// Whoever read our output has gone, which is no error.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn usage(message: impl Display) -> Self {
+        Self { cause: Cause::Message(message.to_string()), status: USAGE }
+    }
+
+    pub fn failed(message: impl Display) -> Self {
+        Self { cause: Cause::Message(message.to_string()), status: FAILED }
+    }
+
+    pub fn status(&self) -> ExitCode {
+        self.status.into()
+    }
+
+    /// Writes it to stderr, and gives the exit status.
+    pub fn report(&self) -> ExitCode {
+        match &self.cause {
+            Cause::Message(message) => output::say("error", message),
+            Cause::Config(problems) => {
+                output::say_rendered(&render_problems(problems, output::style(&std::io::stderr())))
+            }
+            Cause::ClosedPipe => {}
+        }
+        self.status()
+    }
+}
+
+impl From<HostError> for Failure {
+    fn from(error: HostError) -> Self {
+        match error {
+            HostError::Config(problems) => Self { cause: Cause::Config(problems), status: USAGE },
+            HostError::Store { .. } => Self::failed(error),
+            _ => Self::usage(error),
+        }
+    }
+}
+
+impl From<seam::Error> for Failure {
+    fn from(error: seam::Error) -> Self {
+        match error.code {
+            Code::InvalidArguments
+            | Code::InvalidProvider
+            | Code::Conflict
+            | Code::WorkspaceRequired
+            | Code::Untrusted => Self::usage(error),
+            _ => Self::failed(error),
+        }
+    }
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Self { cause: Cause::ClosedPipe, status: 0 },
+            _ => Self::failed(error),
+        }
+    }
+}

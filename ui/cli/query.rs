@@ -1,0 +1,222 @@
+//! `symwalk query`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::builder::PossibleValue;
+use serde_json::json;
+use symwalk::host::{Host, HostError, Options};
+use symwalk::log::Recorder;
+use symwalk::seam::{Answer, Cancel, Code, Error, Location, Operation, QueryResult, Uri};
+use symwalk::text::{self, Text};
+use symwalk::tool::{self, Call, Cursor, Limits, Place};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, BufReader};
+
+use super::failure::FAILED;
+use super::{Failure, output, session, trust};
+
+/// A call is a path and two numbers.
+const MAX_CALL_BYTES: u64 = 65_536;
+/// Of a generated one-line file, `--lines` shows this much around each hit.
+const MAX_SHOWN_BYTES: usize = 1_000;
+const MAX_SOURCE_BYTES: u64 = 100_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to ask
+    #[arg(required_unless_present = "stdin", ignore_case = true)]
+    operation: Option<OperationName>,
+    /// Where: line and column count from 1, the column in UTF-16 units
+    #[arg(value_name = "FILE:LINE:COL", required_unless_present = "stdin", value_hint = clap::ValueHint::FilePath)]
+    place: Option<String>,
+    /// Print the whole result as one line of JSON, uncapped, with zero-based ranges
+    #[arg(long)]
+    json: bool,
+    /// Print `path:line:col: source text`, uncapped, for quickfix lists and fzf
+    #[arg(long, conflicts_with_all = ["json", "stdin"])]
+    lines: bool,
+    /// Read one tool call as JSON from each line of standard input, and answer each with one --json line
+    #[arg(long, conflicts_with_all = ["operation", "place"])]
+    stdin: bool,
+    /// Append each call and its answer to a recording, for `symwalk replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct OperationName(Operation);
+
+impl clap::ValueEnum for OperationName {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: std::sync::LazyLock<[OperationName; Operation::ALL.len()]> =
+            std::sync::LazyLock::new(|| Operation::ALL.map(OperationName));
+        ALL.as_slice()
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (short, help) = match self.0 {
+            Operation::GoToDefinition => ("def", "Where it is defined; also def"),
+            Operation::FindReferences => ("refs", "Where it is used, its declaration included; also refs"),
+            Operation::GoToImplementation => ("impl", "What implements it; also impl"),
+            Operation::Hover => ("hover", "Its type and documentation"),
+        };
+        Some(PossibleValue::new(self.0.name()).aliases([short, self.0.noun()]).help(help))
+    }
+}
+
+pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
+    let (Some(OperationName(operation)), Some(place)) = (&args.operation, &args.place) else {
+        if options.reads_stdin() {
+            return Err(HostError::StdinTaken.into());
+        }
+        let root = options.root_for(None)?;
+        let asker = Asker::open(options, root, &args)?;
+        return session::run(&asker.host, asker.serve());
+    };
+    let place: Place = place.parse()?;
+    let (Some(cursor), Some(_)) = (place.cursor(), place.character) else {
+        let example = format!("{}:{}:5", place.path.display(), place.line.map_or(1, u32::from));
+        let message = format!("a query needs a line and a column, both counted from 1, as in {example}");
+        return Err(Error::new(Code::InvalidArguments, message).into());
+    };
+    let (root, file) = locate(&place.path, &options)?;
+    let asker = Asker::open(options, root, &args)?;
+    session::run(&asker.host, async {
+        let outcome = asker.ask(&Call::new(*operation, file, cursor)).await?;
+        if args.json {
+            print_json(&outcome)?;
+            return Ok(outcome.map_or_else(|error| Failure::from(error).status(), |_| ExitCode::SUCCESS));
+        }
+        let answer = outcome?;
+        let printed = match args.lines {
+            true => print_lines(&answer.result),
+            false => output::print_line(&tool::render(&answer.result, asker.host.limits())),
+        };
+        answer.notes.iter().for_each(|note| output::note(note));
+        printed.map(|()| ExitCode::SUCCESS)
+    })
+}
+
+/// The root for a file as typed in the shell, and the file as a tool call names it.
+pub fn locate(typed: &Path, options: &Options) -> Result<(PathBuf, PathBuf), Failure> {
+    let root = options.root_for(Some(typed).filter(|typed| typed.exists()))?;
+    let absolute = std::path::absolute(typed).map_err(|_| Failure::usage("the file's name is empty"))?;
+    // The folder may be reached through a link. The file's own name stays, as its extension chooses the server.
+    let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());
+    let file = folder.zip(absolute.file_name()).map_or(absolute.clone(), |(folder, name)| folder.join(name));
+    let inside = file.strip_prefix(&root).ok().filter(|inside| !inside.as_os_str().is_empty());
+    Ok((root.clone(), inside.unwrap_or(&file).to_owned()))
+}
+
+struct Asker {
+    host: std::sync::Arc<Host>,
+    recorder: Option<Recorder>,
+}
+
+impl Asker {
+    fn open(options: Options, root: PathBuf, args: &Args) -> Result<Self, Failure> {
+        let host = trust::open(options, root)?;
+        let recorder = args.record.as_ref().map(|file| Recorder::open(file, host.root()));
+        Ok(Self { recorder: recorder.transpose().map_err(Failure::usage)?, host })
+    }
+
+    async fn ask(&self, call: &Call) -> Result<Result<Answer, Error>, Failure> {
+        let began = Instant::now();
+        let outcome = session::with_progress(&self.host, self.host.ask(call, &Cancel::default())).await;
+        if let Some(recorder) = &self.recorder {
+            recorder.record(call, &outcome, self.host.limits(), began.elapsed()).map_err(Failure::failed)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Answers each line of standard input. The status is 1 if any call failed.
+    async fn serve(&self) -> Result<ExitCode, Failure> {
+        let (mut input, mut status) = (BufReader::new(tokio::io::stdin()), ExitCode::SUCCESS);
+        while let Some(line) = next_line(&mut input).await? {
+            let written = line.as_deref().unwrap_or_default();
+            if line.is_ok() && written.trim().is_empty() {
+                continue;
+            }
+            let outcome = match line.clone().and_then(|line| Call::from_json(&line)) {
+                Ok(call) => self.ask(&call).await?,
+                Err(error) => {
+                    if let Some(recorder) = &self.recorder {
+                        let arguments = serde_json::from_str(written).unwrap_or_else(|_| written.into());
+                        recorder.record_invalid(arguments, &error).map_err(Failure::failed)?;
+                    }
+                    Err(error)
+                }
+            };
+            if outcome.is_err() {
+                status = FAILED.into();
+            }
+            print_json(&outcome)?;
+        }
+        Ok(status)
+    }
+}
+
+/// `None` at the end of the input. A line past the limit is skipped without being held.
+async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> std::io::Result<Option<Result<String, Error>>> {
+    let refuse = |why: String| Error::new(Code::InvalidArguments, why);
+    let (mut line, mut pieces) = (Vec::new(), 0);
+    while pieces == 0 || (line.len() as u64 == MAX_CALL_BYTES && !line.ends_with(b"\n")) {
+        line.clear();
+        input.take(MAX_CALL_BYTES).read_until(b'\n', &mut line).await?;
+        pieces += 1;
+    }
+    Ok(match (pieces, line.is_empty()) {
+        (1, true) => None,
+        (1, false) => {
+            let text = Text::decode(line).map(|text| text.as_str().to_owned());
+            Some(text.ok_or_else(|| refuse("the line holds NUL bytes; send calls as UTF-8".into())))
+        }
+        _ => Some(Err(refuse(format!("the line is longer than {MAX_CALL_BYTES} bytes; send one call on each line")))),
+    })
+}
+
+fn print_json(outcome: &Result<Answer, Error>) -> Result<(), Failure> {
+    let line = match outcome {
+        Ok(answer) => serde_json::to_string(answer).map_err(Failure::failed)?,
+        Err(error) => json!({"error": error}).to_string(),
+    };
+    output::print_line(&line)
+}
+
+fn print_lines(result: &QueryResult) -> Result<(), Failure> {
+    match result {
+        // On stdout it would pass for a location.
+        _ if result.is_empty() => {
+            output::note(&tool::render(result, Limits::default()));
+            Ok(())
+        }
+        QueryResult::Hover { hover } => output::print_line(hover.as_ref().map_or("", |hover| &hover.contents)),
+        QueryResult::Locations { locations, .. } => {
+            // An editor opens these paths from the current folder, which need not be the root.
+            let current = Uri::from_path(&std::env::current_dir()?);
+            for (name, locations) in tool::locations_by_file(locations, &current) {
+                let path = locations.first().and_then(|location| location.uri.to_path());
+                let source = path.and_then(|path| text::read(&path, MAX_SOURCE_BYTES).ok());
+                let name = text::visible_line(&name);
+                let line = |location: &&Location| {
+                    let shown = source.as_ref().map_or("", |source| excerpt(source, location));
+                    format!("{name}:{}: {shown}", Cursor::from(location.range.start))
+                };
+                output::print_line(&Vec::from_iter(locations.iter().map(line)).join("\n"))?;
+            }
+            Ok(())
+        }
+    }
+}
+
+fn excerpt<'a>(source: &'a Text, location: &Location) -> &'a str {
+    let start = location.range.start;
+    let line = source.line(start.line);
+    if line.len() <= MAX_SHOWN_BYTES {
+        return line.trim();
+    }
+    let hit = if line.is_ascii() { start.character as usize } else { text::offset_in_line(line, start.character) };
+    let from = line.floor_char_boundary(hit.saturating_sub(MAX_SHOWN_BYTES / 2));
+    line[from..line.floor_char_boundary(from + MAX_SHOWN_BYTES)].trim()
+}

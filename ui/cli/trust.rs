@@ -1,0 +1,81 @@
+//! `symwalk trust`, and the question that other commands ask.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use symwalk::host::{self, Host, HostError, Options, Purpose};
+use symwalk::seam::Code;
+use symwalk::text::visible_line;
+
+use super::{Failure, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// End the trust instead
+    #[arg(long)]
+    revoke: bool,
+}
+
+pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
+    let root = options.root_for(None)?;
+    if options.config.is_some() || options.profile.is_some() || !options.patches.is_empty() {
+        return Err(Failure::usage("a config named by a flag needs no trust; `symwalk trust` is for a workspace"));
+    }
+    let name = root.display().to_string();
+    if args.revoke {
+        let verb = if host::revoke_trust(&root)? { "is no longer" } else { "was not" };
+        output::print_line(&format!("{name} {verb} trusted."))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let host = Host::open_despite_errors(Options { trust: false, ..options }, root, Purpose::Command)?;
+    let granted = host.grant_trust();
+    if matches!(granted, Ok(()) | Err(HostError::Config(_))) {
+        output::print_line(&format!("Trusted {name}: language servers may start there, and run its code."))?;
+        let programs = listed(&host);
+        if !programs.is_empty() {
+            output::print_line(&format!("Until it is edited, its config may run:{programs}"))?;
+        }
+    }
+    Ok(granted.map(|()| ExitCode::SUCCESS)?)
+}
+
+fn listed(host: &Host) -> String {
+    host.workspace_programs().iter().map(|line| format!("\n  {}", visible_line(line))).collect()
+}
+
+/// Opens a host whose workspace config, if it has one, is trusted. The config may have errors.
+pub fn open_trusted(options: Options, root: PathBuf) -> Result<Arc<Host>, Failure> {
+    let host = Host::open_despite_errors(options.clone(), root.clone(), Purpose::Command)?;
+    let Some(question) = host.trust_question() else { return Ok(host) };
+    let (name, programs) = (root.display().to_string(), listed(&host));
+    let refusal = format!(
+        "{}: the cordis.yml of {name} names programs to run, and is new or has been edited\n\
+         read it, then run `symwalk trust` there; --trust allows it for one run",
+        Code::Untrusted
+    );
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        return Err(Failure::usage(refusal));
+    }
+    output::say_rendered(&format!("{}{programs}", visible_line(&name)));
+    io::Write::write_all(&mut io::stderr(), format!("{} [y/N] ", visible_line(&question)).as_bytes())?;
+    let mut reply = String::new();
+    io::stdin().read_line(&mut reply)?;
+    if !matches!(reply.trim().to_lowercase().as_str(), "y" | "yes") {
+        return Err(Failure::usage(refusal));
+    }
+    match host.grant_trust() {
+        Ok(()) => Ok(host),
+        Err(HostError::Config(_)) => Ok(Host::open_despite_errors(options, root, Purpose::Command)?),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Opens a trusted host with a valid config, and shows its warnings.
+pub fn open(options: Options, root: PathBuf) -> Result<Arc<Host>, Failure> {
+    let host = open_trusted(options, root)?;
+    host.setup().refuse_errors()?;
+    host.warnings().iter().for_each(|warning| output::say("warning", warning));
+    Ok(host)
+}
