@@ -20,6 +20,7 @@ pub struct Family {
     yaml: &'static str,
     opaque: OnceLock<Option<Regex>>,
     imports: OnceLock<Option<Regex>>,
+    wildcards: OnceLock<Option<Regex>>,
 }
 
 static RUST: Family = Family::new(include_str!("languages/rust.yml"));
@@ -55,7 +56,7 @@ pub fn languages() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 impl Family {
     const fn new(yaml: &'static str) -> Self {
-        Self { yaml, opaque: OnceLock::new(), imports: OnceLock::new() }
+        Self { yaml, opaque: OnceLock::new(), imports: OnceLock::new(), wildcards: OnceLock::new() }
     }
 }
 
@@ -80,6 +81,11 @@ impl Language {
         std::ptr::eq(self.family, other.family)
     }
 
+    /// Its name on a Markdown code block.
+    pub fn fence(&self) -> &'static str {
+        self.id.trim_end_matches("react")
+    }
+
     pub fn grammar(&self) -> tree_sitter::Language {
         (self.grammar)()
     }
@@ -92,6 +98,11 @@ impl Language {
     /// Matches comments and strings.
     pub fn opaque(&self) -> Option<&Regex> {
         self.family.opaque.get_or_init(|| compile(&self.rules().opaque.join("|"))).as_ref()
+    }
+
+    /// Captures the modules that a text imports every name of.
+    pub fn wildcards(&self) -> Option<&Regex> {
+        self.family.wildcards.get_or_init(|| compile(self.rules().wildcards.as_ref()?)).as_ref()
     }
 
     /// Captures the modules that a text imports.
@@ -116,6 +127,7 @@ mod tests {
         for language in &LANGUAGES {
             Rules::load(language.family.yaml, &language.grammar()).unwrap();
             assert!(language.opaque().is_some() && language.imports().is_some(), "{}", language.id);
+            assert_eq!(language.wildcards().is_some(), language.rules().wildcards.is_some(), "{}", language.id);
         }
     }
 

@@ -2,11 +2,22 @@
 //!
 //! It must never know a server, a config or a screen. It starts no program and keeps no tree.
 
+mod answer;
+mod binding;
 mod cache;
+mod excerpt;
+mod extract;
+mod hover;
+mod implementations;
 mod kind;
 mod language;
+mod mention;
+mod modules;
 mod outline;
 mod positions;
+mod project;
+mod rank;
+mod resolve;
 mod rules;
 mod selector;
 mod tree;
@@ -21,8 +32,9 @@ use self::cache::Cache;
 pub use self::kind::Kind;
 use self::language::Language;
 pub use self::language::languages;
+use self::mention::Mention;
 pub use self::outline::{Outline, Symbol};
-use crate::seam::{Cancel, Error, Hover, Location, Operation, Provider, QueryResult, Reply, Request, Uri};
+use crate::seam::{Cancel, Code, Error, Provider, Reply, Request};
 use crate::text::{self, Text};
 use crate::workspace::{self, Reach};
 
@@ -55,12 +67,14 @@ impl Effort {
 pub struct Syntax {
     reach: Reach,
     outlines: Cache<Outline>,
+    mentions: Arc<Cache<Vec<Mention>>>,
 }
 
 impl Syntax {
     /// Free: grammars and rules load on first use.
     pub fn new(reach: Reach) -> Arc<Self> {
-        Arc::new(Self { reach, outlines: Cache::new(CACHE_BYTES, Outline::weight) })
+        let mentions = Arc::new(Cache::new(CACHE_BYTES, |all: &Vec<_>| mention::weight(all)));
+        Arc::new(Self { reach, outlines: Cache::new(CACHE_BYTES, Outline::weight), mentions })
     }
 
     /// Blocks. `None` for a language that has no grammar here, or a text that is beyond `effort`.
@@ -99,25 +113,25 @@ impl Syntax {
 #[async_trait]
 impl Provider for Syntax {
     async fn query(&self, request: &Request, _: &str, cancel: &Cancel) -> Result<Reply, Error> {
-        let root = workspace::canonical_root(&request.workspace_root)?;
-        let source = workspace::read_source(request, &root, MAX_BYTES, |_| self.reach == Reach::Dependencies)?;
-        let line = source.text.line(request.position.line);
-        let name =
-            text::identifier_at(line, text::offset_in_line(line, request.position.character)).map(|at| &line[at]);
-        let found = parking_lot::Mutex::new(Vec::new());
-        self.project_symbols(&root, cancel, &|path, outline| {
-            let named = outline.symbols.iter().filter(|symbol| Some(symbol.name.as_str()) == name);
-            found.lock().extend(named.map(|symbol| Location { uri: Uri::from_path(path), range: symbol.name_range }));
-        });
-        let locations = found.into_inner();
-        let result = match request.operation {
-            Operation::GoToDefinition | Operation::FindReferences | Operation::GoToImplementation => {
-                QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations }
-            }
-            Operation::Hover => {
-                QueryResult::Hover { hover: name.map(|name| Hover { contents: name.into(), range: None }) }
-            }
-        };
-        Ok(Reply { result, notes: Vec::new() })
+        let (request, reach, cache, own) = (request.clone(), self.reach, self.mentions.clone(), StopOnDrop::of(cancel));
+        let stop = own.0.clone();
+        let work = tokio::task::spawn_blocking(move || answer::answer(&request, reach, &cache, &stop));
+        let reply = cancel.run(work).await?;
+        reply.map_err(|error| Error::new(Code::ServerFailed, format!("the search by name failed: {error}")))?
+    }
+}
+
+/// Ends the blocking work of a query whose caller has gone.
+struct StopOnDrop(Cancel);
+
+impl StopOnDrop {
+    fn of(cancel: &Cancel) -> Self {
+        Self(cancel.with_timeout(Duration::MAX))
+    }
+}
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.give_up();
     }
 }

@@ -1,10 +1,10 @@
 //! The declarations of one file, as a reader would list them.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::Kind;
+use super::excerpt::with_line_feeds;
 use super::language::Language;
 use super::positions::Positions;
 use super::tree::{Declared, Level, Tree};
@@ -106,12 +106,4 @@ fn adopt(symbols: &mut [Symbol]) {
         symbols[index].parent = open.last().copied();
         open.push(index);
     }
-}
-
-/// The grammars know no line that ends in CR alone. Offsets stay as they are.
-pub(super) fn with_line_feeds(source: &str) -> Cow<'_, str> {
-    if memchr::memchr_iter(b'\r', source.as_bytes()).all(|at| source.as_bytes().get(at + 1) == Some(&b'\n')) {
-        return Cow::Borrowed(source);
-    }
-    source.split("\r\n").map(|piece| piece.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }

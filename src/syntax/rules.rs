@@ -26,6 +26,8 @@ pub struct Rules {
     pub inherits: Table<Inherits>,
     /// The nodes that import, each with its part of the module's path.
     pub import_paths: Table<Option<Selector>>,
+    /// Whether an import that gives no name declares the end of its path.
+    pub named_by_path: bool,
     /// Nodes that hold code which the grammar does not parse, such as a macro's arguments.
     pub unparsed: Vec<String>,
     /// In unparsed code, the words that declare the name after them.
@@ -45,6 +47,11 @@ pub struct Rules {
     pub index_files: Vec<String>,
     /// First parts of module paths that belong to the language itself.
     pub foreign: Vec<String>,
+    /// Parts of module paths that say "near here" and name no file.
+    pub relative: Vec<String>,
+    pub modules: Modules,
+    /// What follows the name of a macro where it is used.
+    pub macro_mark: Option<char>,
 
     /// What begins a line comment, longest first.
     pub comments: Vec<String>,
@@ -52,6 +59,8 @@ pub struct Rules {
     pub opaque: Vec<String>,
     /// A regular expression whose one group is an imported module.
     pub imports: String,
+    /// The same for a module whose every name is taken in, and so passed on.
+    pub wildcards: Option<String>,
     /// Lines that begin with one of these are in every excerpt.
     pub kept: Vec<String>,
     /// A line that begins with one of these brings its whole block into an excerpt.
@@ -65,6 +74,7 @@ pub enum Space {
     Any,
     /// A type or a module.
     Type,
+    Macro,
 }
 
 /// Where a member can be named with no receiver.
@@ -89,12 +99,27 @@ pub enum BareReach {
     Project,
 }
 
+/// How a module's path leads to files.
+#[derive(Debug, Default, Deserialize)]
+#[serde(tag = "by", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Modules {
+    /// Its end is the end of a file's or a folder's path. Build settings may lead anywhere else.
+    #[default]
+    Suffix,
+    /// All of it is a path from a folder that has no index file.
+    Packages,
+    /// It is the name in the nearest manifest, then a folder. The `standard` module's name is left out.
+    Manifest { file: String, keyword: String, standard: String },
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scope {
     pub is: ScopeKind,
-    /// The name of the type whose members it holds.
+    /// The name of the type or module whose members it holds.
     pub of: Option<Selector>,
+    /// The name of a function, which a type may qualify.
+    pub method: Option<Selector>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -146,6 +171,12 @@ pub struct Declares {
     /// It says that the name belongs to an outer scope.
     #[serde(default)]
     pub outer: bool,
+    /// An import whose name stands for the module itself.
+    #[serde(default)]
+    pub whole: bool,
+    /// Only a file that includes this one sees it.
+    #[serde(default)]
+    pub private: bool,
     /// Left out of outlines.
     #[serde(default)]
     pub unlisted: bool,

@@ -47,7 +47,7 @@ pub struct Declared<'t> {
     pub kind: Kind,
     pub scope: Range<usize>,
     pub level: Level,
-    /// The name of the type that it is a member of.
+    /// The name of the type or the module that it is a member of.
     pub owner: Option<Node<'t>>,
     /// Whether it is written outside its owner's body.
     pub detached: bool,
@@ -116,7 +116,13 @@ impl<'s> Tree<'s> {
 
     /// The name of the type that `self` means at the last frame.
     pub fn enclosing_type<'t>(&self, frames: &[Frame<'t>]) -> Option<Node<'t>> {
-        self.scope_name(frames[frames.last()?.type_depth?])
+        match frames.last()?.type_depth {
+            Some(depth) => self.scope_name(frames[depth]),
+            None => frames.iter().find_map(|frame| {
+                let qualifier = self.pattern_names(frame.scope?.method.as_ref()?, frame.node).first()?.qualifier?;
+                self.head_of(qualifier)
+            }),
+        }
     }
 
     fn scope_name<'t>(&self, frame: Frame<'t>) -> Option<Node<'t>> {
@@ -153,7 +159,7 @@ impl<'s> Tree<'s> {
         let qualifier = leaf.qualifier.filter(|_| !rule.embedded && !matches!(rule.kind, Kind::Import | Kind::Impl));
         let written_owner = match qualifier {
             Some(qualifier) if self.is_self(qualifier) => Some(self.enclosing_type(frames)),
-            Some(qualifier) => Some(self.heads_of(qualifier).first().copied()),
+            Some(qualifier) => Some(self.head_of(qualifier)),
             None => rule.of.as_ref().map(|of| self.pattern_names(of, node).first().map(|leaf| leaf.node)),
         };
         let level = match frames[depth].scope.map(|scope| scope.is) {
@@ -168,7 +174,7 @@ impl<'s> Tree<'s> {
             (Kind::Variable, Level::Member) => Kind::Field,
             (kind, _) => kind,
         };
-        let owner = written_owner.unwrap_or_else(|| self.scope_name(frames[depth]).filter(|_| level == Level::Member));
+        let owner = written_owner.unwrap_or_else(|| self.scope_name(frames[depth]).filter(|_| level != Level::Local));
         let detached = written_owner.is_some();
         Declared { rule, name: leaf.node, kind, scope: extent(frames, depth), level, owner, detached }
     }
@@ -196,6 +202,11 @@ impl<'s> Tree<'s> {
         let mut leaves = Vec::new();
         self.descend(&self.rules.heads, Leaf { node, holder: None, qualifier: None }, 0, &mut leaves);
         leaves.into_iter().map(|leaf| leaf.node).collect()
+    }
+
+    /// The name that says most about a node: the `List` of `util.List<Item>`.
+    pub fn head_of<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
+        self.heads_of(node).first().copied()
     }
 
     fn qualifier<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {

@@ -19,13 +19,16 @@ imports: '(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
 kept: ['#if', '#el', '#endif', '# if', '# el', '# endif']
 
 scopes:
-  function_definition compound_statement for_statement for_range_loop if_statement while_statement: {is: local}
+  function_definition: {is: local, method: declarator}
+  compound_statement for_statement for_range_loop if_statement while_statement: {is: local}
   switch_statement lambda_expression catch_clause preproc_function_def: {is: local}
   struct_specifier union_specifier class_specifier if body: {is: type, of: name|../declarator}
   enum_specifier if any:class+struct: {is: type, of: name}
-  namespace_definition if name: {is: module}
+  namespace_definition if name: {is: module, of: name}
 
 declarations:
+  function_definition if any:storage_class_specifier=static:
+    {name: declarator, kind: function, type: type, via: function_declarator, private: true}
   function_definition: {name: declarator, kind: function, type: type, via: function_declarator}
   declaration field_declaration unless ..:compound_statement:
     {name: declarator, kind: function, type: type, via: function_declarator, prototype: true}

@@ -15,6 +15,7 @@ opaque:
   - '''(?:[^''\\\n]|\\(?s:.))*'''
   - '\\.'
 imports: '\b(?:from|import|require)\s*\(?[''"]([^''"\n]+)[''"]'
+wildcards: '\bexport\s+\*\s+from\s*[''"]([^''"\n]+)'
 
 scopes:
   statement_block unless ..:internal_module+module+ambient_declaration: {is: local}
@@ -25,7 +26,7 @@ scopes:
   class class_declaration abstract_class_declaration interface_declaration enum_declaration: {is: type, of: name|../name}
   object_type: {is: literal, of: ../name|../../name|../../pattern}
   object: {is: literal, of: ../name|../key|../../name}
-  internal_module module: {is: module}
+  internal_module module: {is: module, of: name}
 
 declarations:
   function_declaration generator_function_declaration method_definition: {name: name, kind: function, type: return_type}
@@ -67,7 +68,8 @@ declarations:
   import_specifier export_specifier if alias: {name: alias, kind: import, type: name}
   import_specifier: {name: name, kind: import}
   export_specifier if ../../source: {name: name, kind: import}
-  import_clause namespace_import namespace_export import_require_clause: {name: any:identifier, kind: import}
+  import_clause import_require_clause: {name: any:identifier, kind: import}
+  namespace_import namespace_export: {name: any:identifier, kind: import, whole: true}
 
 patterns:
   object_pattern array_pattern rest_pattern: any
@@ -101,7 +103,7 @@ members:
 
 inherits:
   class class_declaration abstract_class_declaration interface_declaration:
-    base: any:class_heritage/any:extends_clause+implements_clause/any|any:class_heritage/any&any:extends_type_clause/any
+    base: any:class_heritage/any:extends_clause/value|any:class_heritage/any&any:class_heritage/any:implements_clause/any&any:extends_type_clause/any
     heir: name|../name
 
 import_paths:

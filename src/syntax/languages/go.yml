@@ -3,6 +3,7 @@ names:
   type_identifier: type
 bare_reach: folder
 structural: true
+modules: {by: manifest, file: go.mod, keyword: module, standard: std}
 comments: ['//']
 opaque:
   - '//.*'
@@ -29,7 +30,7 @@ declarations:
   type_spec if type:interface_type: {name: name, kind: interface, type: type}
   type_spec type_alias: {name: name, kind: type, type: type}
   field_declaration if name: {name: name, kind: field, type: type}
-  field_declaration: {name: type, kind: field, embedded: true}
+  field_declaration unless name: {name: type, kind: field, type: type, embedded: true}
   const_spec: {name: name, kind: constant, type: type|value|../first/type}
   var_spec: {name: name, kind: variable, type: type|value, after: .}
   short_var_declaration range_clause receive_statement if any=:=:
@@ -38,7 +39,7 @@ declarations:
   parameter_declaration variadic_parameter_declaration: {name: name, kind: parameter, type: type, after: .}
   type_parameter_declaration: {name: name, kind: generic, type: type}
   labeled_statement: {name: label, kind: variable, within: [function_declaration, method_declaration, func_literal]}
-  import_spec: {name: name|path, kind: import}
+  import_spec: {name: name, kind: import, whole: true}
 
 patterns:
   pointer_type: any
@@ -68,5 +69,7 @@ members:
   keyed_element unless ../../type:map_type+slice_type+array_type+implicit_length_array_type:
     {name: key/first, of: ../../type|../../../../type|../../../../../type}
 
+# An import with no name of its own is known by the end of its path.
+named_by_path: true
 import_paths:
   import_spec: path

@@ -4,6 +4,7 @@ selves: [self, cls]
 supers: [super]
 bare_members: directly
 index_files: [__init__]
+modules: {by: packages}
 comments: ['#:', '#']
 opaque:
   - '#.*'
@@ -12,6 +13,7 @@ opaque:
   - '"(?:[^"\\\n]|\\(?s:.))*"'
   - '''(?:[^''\\\n]|\\(?s:.))*'''
 imports: '(?m)^[ \t]*(?:from|import)[ \t]+([\w.]+)'
+wildcards: '(?m)^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]+\*'
 
 scopes:
   function_definition lambda list_comprehension set_comprehension dictionary_comprehension: {is: local}

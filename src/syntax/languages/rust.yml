@@ -12,14 +12,17 @@ opaque:
   - '"(?s:[^"\\]|\\.)*"'
   - '''(?:[^''\\]|\\.)'''
 imports: '\buse\s+([\w:]+)'
+wildcards: '\buse\s+([\w:]+)::\*'
 foreign: [std, core, alloc]
+relative: [crate, self, super]
+macro_mark: '!'
 
 scopes:
   block function_item function_signature_item closure_expression match_arm macro_rule: {is: local}
   for_expression if_expression while_expression type_item: {is: local}
   struct_item enum_item union_item trait_item enum_variant: {is: type, of: name}
   impl_item: {is: type, of: type}
-  mod_item: {is: module}
+  mod_item: {is: module, of: name}
 
 declarations:
   function_item function_signature_item: {name: name, kind: function, type: return_type}

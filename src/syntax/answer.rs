@@ -1,0 +1,142 @@
+//! The four operations, by name.
+
+use super::cache::Cache;
+use super::language::Language;
+use super::mention::{Access, Mention};
+use super::modules::{self, Whereabouts};
+use super::project::{File, Found, Project};
+use super::resolve::{Meaning, Resolver};
+use super::tree::Level;
+use super::{MAX_BYTES, hover, implementations};
+use crate::seam::{Cancel, Code, Error, Hover, Location, Operation, QueryResult, Range, Reply, Request, Uri};
+use crate::text::{self, Offset};
+use crate::workspace::{self, Reach};
+
+/// Blocks. A search that was cut short is an error, never a short answer.
+pub fn answer(request: &Request, reach: Reach, cache: &Cache<Vec<Mention>>, cancel: &Cancel) -> Result<Reply, Error> {
+    let root = workspace::canonical_root(&request.workspace_root)?;
+    let source = workspace::read_source(request, &root, MAX_BYTES, |_| reach == Reach::Dependencies)?;
+    let language = Language::of(&source.path).ok_or_else(|| {
+        Error::new(Code::Unavailable, format!("{} is in no language that can be read by name", source.path.display()))
+    })?;
+    let Offset(at) = source.text.offset(request.position);
+    let project = Project::new(&root, source, language, cache, cancel);
+    let subject = subject(&project, at);
+    let listed = |locations| QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations };
+    let result = match (request.operation, &subject) {
+        (Operation::GoToDefinition, Some(subject)) => listed(definitions(&project, subject)),
+        (Operation::GoToDefinition, None) => listed(imported_file(&project, at).into_iter().collect()),
+        (Operation::FindReferences, Some(subject)) => listed(references(&project, subject)),
+        (Operation::GoToImplementation, Some(subject)) => listed(implementations::of(&project, subject)),
+        (Operation::FindReferences | Operation::GoToImplementation, None) => listed(Vec::new()),
+        (Operation::Hover, _) => QueryResult::Hover { hover: subject.and_then(|subject| describe(&project, &subject)) },
+    };
+    cancel.reason().map_or_else(|| Ok(Reply { result, notes: project.into_notes() }), |reason| Err(reason.into()))
+}
+
+/// The name at an offset, or the one that ends there.
+fn subject(project: &Project, at: usize) -> Option<Found> {
+    let text = project.text(&project.origin)?;
+    let source = text.as_str();
+    let sigil = source[at..].starts_with(['#', '~']).then_some(at + 1);
+    let word =
+        [Some(at), sigil, at.checked_sub(1)].into_iter().flatten().find_map(|at| text::identifier_at(source, at))?;
+    // A private member, a destructor and a raw identifier have a mark that is part of the name.
+    let marked = ["r#", "#", "~"].into_iter().filter_map(|mark| Some(source[..word.start].strip_suffix(mark)?.len()));
+    let mut starts = marked.chain([word.start]);
+    starts.find_map(|start| {
+        project.mention(&project.origin, &source[start..word.end], start).filter(|found| !found.is_quoted)
+    })
+}
+
+fn start_of(file: &File) -> Location {
+    Location { uri: Uri::from_path(file), range: Range::default() }
+}
+
+/// The file that the path of an import at an offset leads to.
+fn imported_file(project: &Project, at: usize) -> Option<Location> {
+    let (_, module) = modules::imports(project, &project.origin).into_iter().find(|(span, _)| span.contains(&at))?;
+    match modules::locate(project, &project.origin, &module) {
+        Whereabouts::Files(files) => files.first().map(start_of),
+        Whereabouts::Foreign | Whereabouts::Unknown => {
+            project.note(format!("No file of the project is the module {module}."));
+            None
+        }
+    }
+}
+
+/// Resolves the subject, and says why if that finds nothing in the project.
+fn meaning(project: &Project, subject: &Found) -> Meaning {
+    let (meaning, name) = (Resolver::new(project).resolve(subject), &subject.name);
+    match &meaning {
+        Meaning::Foreign(_) => project.note(format!("{name} comes from outside the project, which is not searched.")),
+        Meaning::Guessed(none) if none.is_empty() => {
+            project.note(format!(
+                "No declaration of {name} is in reach: it may be built in, generated, or in a dependency."
+            ));
+        }
+        Meaning::Declared(_) | Meaning::Guessed(_) | Meaning::Module(_) => {}
+    }
+    meaning
+}
+
+/// The import that brings the subject into its file.
+fn import_of(subject: &Found) -> Option<Found> {
+    subject.binding.map(|index| subject.sibling(index)).filter(|binding| binding.module.is_some())
+}
+
+fn definitions(project: &Project, subject: &Found) -> Vec<Location> {
+    let found = match meaning(project, subject) {
+        Meaning::Declared(found) => found,
+        // The import may lead outside the project after all, so it stays among the choices.
+        Meaning::Guessed(found) => found.into_iter().chain(import_of(subject)).collect(),
+        Meaning::Module(files) => return files.first().map(start_of).into_iter().collect(),
+        Meaning::Foreign(_) => import_of(subject).into_iter().collect(),
+    };
+    found.iter().map(Found::location).collect()
+}
+
+/// The local that a mention is bound to.
+fn local(found: &Found) -> Option<usize> {
+    found.binding.filter(|&index| found.all[index].declaration.as_ref().is_some_and(|own| own.level == Level::Local))
+}
+
+fn references(project: &Project, subject: &Found) -> Vec<Location> {
+    let uses = |found: &Found| -> Vec<_> { found.siblings().filter(|other| other.binding == found.binding).collect() };
+    if local(subject).is_some() {
+        return uses(subject).iter().map(Found::location).collect();
+    }
+    let mut found = project.search(project.files(), &subject.name);
+    found.retain(|found| !found.is_quoted && (local(found).is_none() || found.access == Access::Shorthand));
+    if subject.access == Access::Argument
+        && let Meaning::Declared(declared) = Resolver::new(project).resolve(subject)
+        && let Some(parameter) = declared.first().filter(|parameter| local(parameter).is_some())
+    {
+        found.retain(|found| found.access == Access::Argument);
+        found.extend(uses(parameter));
+        found.sort_by(|a, b| (a.file.as_os_str(), a.at).cmp(&(b.file.as_os_str(), b.at)));
+    }
+    // One URI for each file, shared by its locations.
+    let in_file = |found: &[Found]| {
+        let uri = Uri::from_path(&found[0].file);
+        found.iter().map(|found| Location { uri: uri.clone(), range: found.range }).collect::<Vec<_>>()
+    };
+    found.chunk_by(|a, b| a.file.as_os_str() == b.file.as_os_str()).flat_map(in_file).collect()
+}
+
+fn describe(project: &Project, subject: &Found) -> Option<Hover> {
+    let contents = match meaning(project, subject) {
+        Meaning::Declared(found) => hover::describe(project, &found),
+        Meaning::Guessed(found) => {
+            if found.len() > 1 {
+                project.note(format!("This is the likeliest of {} declarations called {}.", found.len(), subject.name));
+            }
+            hover::describe(project, found.get(..1)?)
+        }
+        Meaning::Module(files) => files
+            .first()
+            .map(|file| hover::fenced("", &file.strip_prefix(project.root).unwrap_or(file).to_string_lossy())),
+        Meaning::Foreign(_) => hover::describe(project, &[import_of(subject)?]),
+    }?;
+    Some(Hover { contents, range: Some(subject.range) })
+}

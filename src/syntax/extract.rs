@@ -1,0 +1,373 @@
+//! Reads the mentions of one name out of a file.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tree_sitter::Node;
+
+use super::excerpt::{Excerpt, hits};
+use super::language::Language;
+use super::mention::{Access, Declaration, Link, Mention, Span};
+use super::positions::Positions;
+use super::rules::Space;
+use super::tree::{Declared, Frame, Level, Tree};
+use super::{Kind, binding};
+use crate::seam::Cancel;
+use crate::text::{Text, is_identifier_char};
+
+/// The most names that are kept of one type or expression.
+const MAX_LINKS: usize = 6;
+
+/// In source order. `None` once `cancel` fires.
+pub fn mentions(name: &str, text: &Text, language: &'static Language, cancel: &Cancel) -> Option<Vec<Mention>> {
+    if let Some(excerpt) = Excerpt::around(name, text, language) {
+        let tree = Tree::parse(language, &excerpt.source, cancel)?;
+        // An error may be the cut's fault, and the parser's recovery is best with all the context.
+        if !tree.has_error() {
+            return Some(read(name, text, language, &excerpt, &tree));
+        }
+    }
+    let whole = Excerpt::whole(text);
+    Some(read(name, text, language, &whole, &Tree::parse(language, &whole.source, cancel)?))
+}
+
+fn read(name: &str, text: &Text, language: &Language, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
+    let hits: Vec<_> = hits(tree.source, name).collect();
+    let mut reader = Reader {
+        name,
+        language,
+        excerpt,
+        tree,
+        hits: &hits,
+        positions: Positions::new(text),
+        roles: HashMap::new(),
+        mentions: BTreeMap::new(),
+    };
+    tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |frames| reader.visit(frames));
+    let mut mentions: Vec<_> = reader.mentions.into_values().collect();
+    binding::bind(&mut mentions, tree.rules);
+    mentions
+}
+
+fn within(hits: &[usize], span: Span) -> &[usize] {
+    &hits[hits.partition_point(|&at| at < span.start)..hits.partition_point(|&at| at < span.end)]
+}
+
+/// What the nodes above a name have said of it.
+#[derive(Default)]
+struct Role {
+    space: Option<Space>,
+    member: Option<(Access, Vec<Link>)>,
+    heir: Option<Link>,
+    declaration: Option<Box<Declaration>>,
+}
+
+struct Reader<'a> {
+    name: &'a str,
+    language: &'a Language,
+    excerpt: &'a Excerpt<'a>,
+    tree: &'a Tree<'a>,
+    hits: &'a [usize],
+    positions: Positions<'a>,
+    /// Both by offset in the excerpt.
+    roles: HashMap<usize, Role>,
+    mentions: BTreeMap<usize, Mention>,
+}
+
+impl Reader<'_> {
+    fn visit(&mut self, frames: &[Frame]) {
+        let Some((node, above)) = frames.split_last().map(|(frame, above)| (frame.node, above)) else { return };
+        let (tree, rules) = (self.tree, self.tree.rules);
+        let is_unparsed = |node: Node| rules.unparsed.iter().any(|kind| kind == node.kind());
+        if let Some(&space) = rules.names.get(node, tree.source) {
+            if tree.text(node) == self.name {
+                if above.last().is_some_and(|parent| is_unparsed(parent.node)) {
+                    self.guess_role(node.start_byte(), frames);
+                }
+                self.add(node.start_byte(), space, frames);
+            }
+        } else if node.child_count() == 0 && is_unparsed(node) {
+            self.add_raw(node, frames);
+        } else {
+            self.note_roles(node, frames);
+            self.add_quoted(node, frames);
+        }
+    }
+
+    fn role(&mut self, node: Node) -> Option<&mut Role> {
+        (self.tree.text(node) == self.name).then(|| self.roles.entry(node.start_byte()).or_default())
+    }
+
+    fn note_roles(&mut self, node: Node, frames: &[Frame]) {
+        let (tree, name, source) = (self.tree, self.name, self.tree.source);
+        for declared in tree.declared(frames, |found| tree.text(found) == name) {
+            let (at, heir) = (declared.name, self.link(declared.name));
+            let declaration = (declared.kind != Kind::Impl).then(|| self.declaration(&declared, node, frames));
+            match (self.role(at), declaration) {
+                (Some(role), Some(declaration)) => _ = role.declaration.get_or_insert(Box::new(declaration)),
+                (Some(role), None) => role.heir = Some(heir),
+                (None, _) => {}
+            }
+        }
+        if let Some(member) = tree.rules.members.get(node, source) {
+            let receiver = || member.of.as_ref().and_then(|of| of.first(node, source));
+            let access = match member {
+                _ if member.path => Access::Path,
+                _ if member.shorthand => Access::Shorthand,
+                _ if member.argument => Access::Argument,
+                _ => Access::Member,
+            };
+            for found in member.name.all(node, source).into_iter().filter_map(|found| tree.head_of(found)) {
+                if tree.text(found) == name {
+                    let links = self.links(receiver(), frames);
+                    self.roles.entry(found.start_byte()).or_default().member = Some((access, links));
+                }
+            }
+            if member.path
+                && let Some(role) = receiver().and_then(|receiver| self.role(tree.head_of(receiver)?))
+            {
+                role.space = Some(Space::Type);
+            }
+        }
+        if let Some(inherits) = tree.rules.inherits.get(node, source)
+            && let Some(heir) = tree
+                .pattern_names(&inherits.heir, node)
+                .first()
+                .map(|leaf| leaf.node)
+                .or_else(|| inherits.heir.first(node, source))
+        {
+            for base in inherits.base.all(node, source).into_iter().filter_map(|base| tree.head_of(base)) {
+                let link = self.link(heir);
+                if let Some(role) = self.role(base) {
+                    role.heir = Some(link);
+                }
+            }
+        }
+    }
+
+    fn declaration(&self, declared: &Declared, item: Node, frames: &[Frame]) -> Declaration {
+        let (rule, source) = (declared.rule, self.tree.source);
+        let body = [Some(item), item.child_by_field_name("value")].into_iter().flatten();
+        let after = rule.after.as_ref().and_then(|after| after.first(item, source));
+        Declaration {
+            rule: Some(rule),
+            kind: declared.kind,
+            level: declared.level,
+            scope: self.excerpt.span(declared.scope.clone()),
+            from: after.filter(|_| declared.level == Level::Local).map_or(0, |node| self.span(node).end),
+            owner: declared.owner.map(|owner| self.tree.text(owner).into()),
+            links: self.links(rule.r#type.iter().flat_map(|selector| selector.all(item, source)), frames),
+            item: self.span(item),
+            body_start: body
+                .filter_map(|node| node.child_by_field_name("body"))
+                .map(|body| self.span(body).start)
+                .next(),
+            doc: rule.doc.as_ref().and_then(|doc| doc.first(item, source)).map(|doc| self.span(doc)),
+        }
+    }
+
+    fn span(&self, node: Node) -> Span {
+        self.excerpt.span(node.byte_range())
+    }
+
+    fn link(&self, node: Node) -> Link {
+        Link { name: self.tree.text(node).into(), at: self.span(node).start, is_super: false }
+    }
+
+    /// The heads of some nodes, with `self` and `super` read as the enclosing type.
+    fn links<'t>(&self, nodes: impl IntoIterator<Item = Node<'t>>, frames: &[Frame]) -> Vec<Link> {
+        let tree = self.tree;
+        let link = |head| match tree.is_super(head) {
+            is_super if is_super || tree.is_self(head) => {
+                Some(Link { is_super, ..self.link(tree.enclosing_type(frames)?) })
+            }
+            _ => Some(self.link(head)),
+        };
+        nodes.into_iter().flat_map(|node| tree.heads_of(node)).filter_map(link).take(MAX_LINKS).collect()
+    }
+
+    fn add(&mut self, at: usize, space: Space, frames: &[Frame]) {
+        let role = self.roles.remove(&at).unwrap_or_default();
+        let span = self.excerpt.span(at..at + self.name.len());
+        let after = &self.tree.source[at + self.name.len()..];
+        let marked = self.tree.rules.macro_mark.and_then(|mark| after.strip_prefix(mark));
+        let is_macro = marked.is_some_and(|after| after.trim_start().starts_with(['(', '[', '{']));
+        let (access, receiver) = role.member.unwrap_or((Access::Bare, Vec::new()));
+        let mention = Mention {
+            at: span.start,
+            range: self.positions.range(span),
+            space: if is_macro { Space::Macro } else { role.space.unwrap_or(space) },
+            access,
+            receiver,
+            is_called: after.trim_start_matches(' ').starts_with('(') || after.starts_with("::<"),
+            is_quoted: false,
+            scope: self.excerpt.span(self.tree.scope_of(frames)),
+            enclosing_type: self.tree.enclosing_type(frames).map(|name| self.link(name)),
+            module: self.module(at, frames),
+            heir: role.heir.map(|heir| {
+                let range = self.positions.range(heir.at..heir.at + heir.name.len());
+                (heir, range)
+            }),
+            declaration: role.declaration,
+            binding: None,
+        };
+        self.mentions.insert(at, mention);
+    }
+
+    /// Inside an import, the path that leads to the name: what the nodes around it give, then what is written before it.
+    fn module(&self, at: usize, frames: &[Frame]) -> Option<String> {
+        let source = self.tree.source;
+        let mut path = None;
+        for frame in frames {
+            if let Some(selector) = self.tree.rules.import_paths.get(frame.node, source) {
+                let path: &mut String = path.get_or_insert_default();
+                let part = selector.as_ref().and_then(|selector| selector.first(frame.node, source));
+                match part.filter(|part| !part.byte_range().contains(&at)).map(|part| self.tree.text(part)) {
+                    Some(quoted) if quoted.starts_with(['"', '\'', '`']) => return Some(unquote(quoted).into()),
+                    Some(part) => path.extend([part, if part.ends_with('.') { "" } else { "." }]),
+                    None => {}
+                }
+            }
+        }
+        let mut path = path?;
+        let start = source[..at].trim_end_matches(|c| is_identifier_char(c) || c == '.' || c == ':').len();
+        path.push_str(&source[start..at]);
+        Some(path)
+    }
+
+    /// Declares the name if an import's path ends in it, a version aside.
+    fn add_quoted(&mut self, node: Node, frames: &[Frame]) {
+        let (rules, source) = (self.tree.rules, self.tree.source);
+        if rules.named_by_path
+            && node.named_child_count() == 1
+            && let Some(Some(selector)) = rules.import_paths.get(node, source)
+            && let Some(path) = selector.first(node, source)
+            && let Some(&at) = within(self.hits, path.byte_range()).last()
+            && let rest = unquote(&source[at + self.name.len()..path.end_byte()])
+            && rest.split_once('/').is_none_or(|(_, end)| end.trim_start_matches('v').parse::<u32>().is_ok())
+        {
+            let rule = rules.declarations.get(node, source);
+            let declaration = Declaration { rule, ..self.loose(Kind::Import, node.byte_range(), 0..usize::MAX) };
+            self.roles.entry(at).or_default().declaration = Some(Box::new(declaration));
+            self.add(at, Space::Any, frames);
+            if let Some(mention) = self.mentions.get_mut(&at) {
+                (mention.is_quoted, mention.module) = (true, Some(unquote(self.tree.text(path)).into()));
+            }
+        }
+    }
+
+    /// Adds the name wherever it is in text that the grammar left as one token, but for its comments and strings.
+    fn add_raw(&mut self, node: Node, frames: &[Frame]) {
+        let opaque =
+            self.language.opaque().into_iter().flat_map(|regex| regex.find_iter(self.tree.text(node).as_bytes()));
+        let opaque: Vec<_> = opaque.map(|found| found.range()).collect();
+        for &at in within(self.hits, node.byte_range()) {
+            if !opaque.iter().any(|span| span.contains(&(at - node.start_byte()))) {
+                self.guess_role(at, frames);
+                self.add(at, Space::Any, frames);
+            }
+        }
+    }
+
+    /// Reads the role of a name in unparsed code from the words beside it.
+    fn guess_role(&mut self, at: usize, frames: &[Frame]) {
+        let (rules, source) = (self.tree.rules, self.tree.source);
+        let (before, after) = (source[..at].trim_end(), &source[at + self.name.len()..]);
+        let mut role = Role { space: after.starts_with("::").then_some(Space::Type), ..Role::default() };
+        let accessor = [("::", Access::Path), ("->", Access::Member), (".", Access::Member)]
+            .into_iter()
+            .find_map(|(mark, access)| Some((before.strip_suffix(mark)?, access)))
+            // A range, and the arrow before a return type.
+            .filter(|_| !before.ends_with("..") && !source[..at].ends_with("-> "));
+        if let Some((before, access)) = accessor {
+            let word = last_word(without_arguments(before.trim_end()));
+            let link = match &source[word.clone()] {
+                "" => None,
+                name if rules.selves.iter().any(|own| own == name) => {
+                    self.tree.enclosing_type(frames).map(|name| self.link(name))
+                }
+                name => Some(Link { name: name.into(), at: self.excerpt.offset(word.start), is_super: false }),
+            };
+            role.member = Some((access, link.into_iter().collect()));
+        } else if let keyword = last_word(before)
+            && let Some(&kind) = rules.keywords.get(&source[keyword.clone()])
+            // `&'static T` and `*const T` declare nothing.
+            && !source[..keyword.start].ends_with(['\'', '*'])
+        {
+            let item = keyword.start..at + self.name.len() + after.find(['{', ';']).unwrap_or(0);
+            role.declaration = Some(Box::new(self.loose(kind, item, self.tree.scope_of(frames))));
+        }
+        self.roles.insert(at, role);
+    }
+
+    /// A declaration that no rule describes.
+    fn loose(&self, kind: Kind, item: Span, scope: Span) -> Declaration {
+        Declaration {
+            rule: None,
+            kind,
+            level: Level::Module,
+            scope: self.excerpt.span(scope),
+            from: 0,
+            owner: None,
+            links: Vec::new(),
+            item: self.excerpt.span(item),
+            body_start: None,
+            doc: None,
+        }
+    }
+}
+
+fn unquote(text: &str) -> &str {
+    text.trim_matches(['"', '\'', '`'])
+}
+
+fn last_word(text: &str) -> Span {
+    text.trim_end_matches(is_identifier_char).len()..text.len()
+}
+
+/// `f(a)` without its `(a)`, if that is short.
+fn without_arguments(text: &str) -> &str {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate().rev().take(200) {
+        match byte {
+            b')' | b']' => depth += 1,
+            b'(' | b'[' if depth == 1 => return &text[..at],
+            _ if depth == 0 => break,
+            b'(' | b'[' => depth -= 1,
+            _ => {}
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::path::Path;
+
+    use super::*;
+    use crate::text::identifiers;
+
+    /// Asserts that cutting changes nothing for every `step`th name of a file.
+    fn check_cuts(path: &Path, step: usize) {
+        let (language, cancel) = (Language::of(path).unwrap(), Cancel::default());
+        let text = crate::text::read(path, u64::MAX).unwrap();
+        let whole = Excerpt::whole(&text);
+        let tree = Tree::parse(language, &whole.source, &cancel).unwrap();
+        let gist = |mentions: Vec<Mention>| -> Vec<_> {
+            let kind = |mention: &Mention| mention.declaration.as_ref().map(|own| (own.kind, own.level));
+            mentions.iter().map(|mention| (mention.range, mention.access, mention.binding, kind(mention))).collect()
+        };
+        let names: BTreeSet<_> = identifiers(text.as_str()).map(|word| &text.as_str()[word]).collect();
+        for name in names.into_iter().step_by(step) {
+            let (cut, uncut) = (mentions(name, &text, language, &cancel), read(name, &text, language, &whole, &tree));
+            assert_eq!(gist(cut.unwrap()), gist(uncut), "{name} in {}", path.display());
+        }
+    }
+
+    #[test]
+    fn an_excerpt_says_what_the_whole_file_says() {
+        for file in ["extract.rs", "tree.rs", "excerpt.rs"] {
+            check_cuts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax").join(file), 5);
+        }
+    }
+}

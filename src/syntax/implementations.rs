@@ -1,0 +1,106 @@
+//! What implements a type or a method.
+
+use std::collections::{HashSet, VecDeque};
+use std::path::Path;
+
+use super::Kind;
+use super::mention::Declaration;
+use super::outline::Outline;
+use super::project::{Found, Project};
+use super::resolve::{Meaning, Resolver};
+use super::tree::Level;
+use crate::seam::{Location, Uri};
+
+/// The most types whose own heirs are looked for: each takes a search of the project.
+const MAX_BASES: usize = 32;
+
+pub fn of(project: &Project, subject: &Found) -> Vec<Location> {
+    let meant = match Resolver::new(project).resolve(subject) {
+        Meaning::Declared(found) | Meaning::Guessed(found) => found.into_iter().next(),
+        Meaning::Module(_) => return Vec::new(),
+        Meaning::Foreign(_) => None,
+    };
+    // An import may have renamed it.
+    let name = meant.as_ref().map_or(&subject.name, |meant| &meant.name);
+    match meant.as_ref().and_then(|meant| Some((meant, meant.declaration.as_deref()?))) {
+        Some((_, own)) if own.level == Level::Local && !own.kind.is_type() => Vec::new(),
+        Some((meant, own)) if own.kind == Kind::Interface && project.rules.structural => {
+            with_its_methods(project, meant).iter().map(Found::location).collect()
+        }
+        Some((_, own)) if own.kind.is_type() => heirs(project, name),
+        Some((_, own)) => bodies(project, name, own.level).iter().map(Found::location).collect(),
+        None if subject.is_called && !subject.is_bare() => {
+            bodies(project, name, Level::Member).iter().map(Found::location).collect()
+        }
+        None => heirs(project, name),
+    }
+}
+
+/// The functions of a name that have a body.
+fn bodies(project: &Project, name: &str, level: Level) -> Vec<Found> {
+    let is_body = |own: &Declaration| own.kind.is_function() && own.level == level && own.body_start.is_some();
+    let mut found = project.declarations(project.files(), name);
+    found.retain(|found| found.declaration.as_deref().is_some_and(is_body));
+    found
+}
+
+/// The types that name a type as a base, and those that name them; and the type's own `impl` blocks.
+fn heirs(project: &Project, name: &str) -> Vec<Location> {
+    let (mut bases, mut seen) = (VecDeque::from([name.to_owned()]), HashSet::from([name.to_owned()]));
+    let mut locations = indexmap::IndexSet::new();
+    for _ in 0..MAX_BASES {
+        let Some(base) = bases.pop_front() else { break };
+        for found in project.search(project.files(), &base) {
+            let Some((heir, range)) = &found.heir else { continue };
+            locations.insert(Location { uri: Uri::from_path(&found.file), range: *range });
+            // An `impl` gives its type no heirs: only a declaration passes a base on.
+            let is_declared = || project.follow(&found.file, heir).is_some_and(|heir| heir.declaration.is_some());
+            if is_declared() && seen.insert(heir.name.clone()) {
+                bases.push_back(heir.name.clone());
+            }
+        }
+    }
+    if !bases.is_empty() {
+        project.note(format!("The subtypes of {} of these types were not looked for; ask from each.", bases.len()));
+    }
+    locations.into_iter().collect()
+}
+
+/// The types that have a method of each name that an interface lists.
+fn with_its_methods(project: &Project, interface: &Found) -> Vec<Found> {
+    let outline = project.text(&interface.file).and_then(|text| Outline::of(project.language, &text, project.cancel));
+    let symbols = outline.map(|outline| outline.symbols).unwrap_or_default();
+    let own = symbols.iter().position(|symbol| symbol.name_range == interface.range);
+    let methods = symbols.iter().filter(|symbol| own.is_some() && symbol.parent == own && symbol.kind == Kind::Method);
+    let mut methods: Vec<_> = methods.map(|method| method.name.as_str()).collect();
+    // The longest name is likely the rarest, and only the folders that have it are searched for the others.
+    methods.sort_by_key(|name| name.len());
+    let Some(rarest) = methods.pop() else {
+        project.note(format!("{} lists no method of its own to look for.", interface.name));
+        return Vec::new();
+    };
+    let owner =
+        |found: &Found| Some((found.file.parent().map(Path::to_owned)?, found.declaration.as_ref()?.owner.clone()?));
+    let mut types: Vec<_> = bodies(project, rarest, Level::Member).iter().filter_map(owner).collect();
+    types.sort();
+    types.dedup();
+    let mut implementers = Vec::new();
+    for in_folder in types.chunk_by(|a, b| a.0 == b.0) {
+        let files = project.files_in(&in_folder[0].0);
+        let mut names: Vec<_> = in_folder.iter().collect();
+        for method in &methods {
+            if !names.is_empty() {
+                let owners: HashSet<_> = project.declarations(&files, method).iter().filter_map(owner).collect();
+                names.retain(|name| owners.contains(name));
+            }
+        }
+        let declared = names.into_iter().flat_map(|(_, name)| project.declarations(&files, name));
+        implementers.extend(declared.filter(|found| found.declaration.as_ref().is_some_and(|own| own.kind.is_type())));
+    }
+    if methods.is_empty() || !implementers.is_empty() {
+        project.note(
+            "These types have methods of the right names; signatures and embedded types are not compared.".into(),
+        );
+    }
+    implementers
+}

@@ -1,0 +1,231 @@
+//! The files that one query may read, and the mentions of a name in them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::cache::Cache;
+use super::language::Language;
+use super::mention::{Link, Mention};
+use super::rules::Rules;
+use super::{MAX_BYTES, excerpt, extract};
+use crate::seam::{Cancel, Location, Uri};
+use crate::text::{self, ReadError, Text};
+use crate::workspace::{self, Source};
+
+pub type File = Arc<Path>;
+
+/// A mention, with its file and the other mentions of its name there.
+#[derive(Clone)]
+pub struct Found {
+    pub file: File,
+    pub name: Arc<str>,
+    pub all: Arc<Vec<Mention>>,
+    pub index: usize,
+}
+
+impl Deref for Found {
+    type Target = Mention;
+
+    fn deref(&self) -> &Mention {
+        &self.all[self.index]
+    }
+}
+
+impl Found {
+    pub fn sibling(&self, index: usize) -> Self {
+        Self { index, ..self.clone() }
+    }
+
+    pub fn siblings(&self) -> impl Iterator<Item = Self> {
+        (0..self.all.len()).map(|index| self.sibling(index))
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.at == other.at && self.file == other.file
+    }
+
+    pub fn location(&self) -> Location {
+        Location { uri: Uri::from_path(&self.file), range: self.range }
+    }
+}
+
+pub struct Project<'a> {
+    pub root: &'a Path,
+    /// The file that is asked from.
+    pub origin: File,
+    pub language: &'static Language,
+    pub rules: &'static Rules,
+    pub cancel: &'a Cancel,
+    cache: &'a Cache<Vec<Mention>>,
+    files: OnceLock<Vec<File>>,
+    /// The files that were looked into one by one, so that the query sees one version of each.
+    texts: Mutex<HashMap<File, Arc<Text>>>,
+    /// Why each file that could not be read was passed over.
+    skipped: Mutex<BTreeSet<String>>,
+    notes: Mutex<Vec<String>>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(
+        root: &'a Path,
+        source: Source,
+        language: &'static Language,
+        cache: &'a Cache<Vec<Mention>>,
+        cancel: &'a Cancel,
+    ) -> Self {
+        let notes = Mutex::new(source.decoding_note().into_iter().collect());
+        let origin: File = source.path.into();
+        let texts = Mutex::new(HashMap::from([(origin.clone(), Arc::new(source.text))]));
+        let (files, skipped, rules) = (OnceLock::new(), Mutex::default(), language.rules());
+        Self { root, origin, language, rules, cancel, cache, files, texts, skipped, notes }
+    }
+
+    pub fn note(&self, note: String) {
+        self.notes.lock().push(note);
+    }
+
+    /// What limited the answer.
+    pub fn into_notes(self) -> Vec<String> {
+        let (mut notes, skipped) = (self.notes.into_inner(), self.skipped.into_inner());
+        notes.extend(skipped.first().map(|first| match skipped.len() {
+            1 => format!("One file was not searched: {first}."),
+            count => format!("{count} files were not searched; the first, {first}."),
+        }));
+        notes
+    }
+
+    /// Every file of the origin's family of languages, sorted. A local's query never asks for them.
+    pub fn files(&self) -> &[File] {
+        self.files.get_or_init(|| {
+            let found = Mutex::new(vec![self.origin.clone()]);
+            let add = |path: &Path| {
+                // A link's target is found under its own name, or lies outside the root.
+                if Language::of(path).is_some_and(|other| other.is_kin(self.language)) && !path.is_symlink() {
+                    found.lock().push(path.into());
+                }
+                self.cancel.reason().is_none()
+            };
+            let folder = self.origin.parent().unwrap_or(self.root);
+            let top = if workspace::is_too_wide(self.root) { folder } else { self.root };
+            if top != self.root || workspace::is_too_wide(top) {
+                let (root, folder) = (workspace::shorten_home(self.root), workspace::shorten_home(folder));
+                self.note(format!("The root {root} is too wide to search, so only the files of {folder} were; name a project with --root."));
+            } else if !folder.starts_with(top) {
+                self.note("This file is outside the root: the project and the file's own folder were searched.".into());
+            }
+            if !workspace::is_too_wide(top) {
+                workspace::files(top, |path| add(&path));
+            }
+            // The origin may be in a dependency, or in a folder that is ignored.
+            if found.lock().iter().filter(|file| **file == self.origin).count() == 1 {
+                folder.read_dir().into_iter().flatten().flatten().all(|entry| add(&entry.path()));
+            }
+            let mut files = found.into_inner();
+            files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+            files
+        })
+    }
+
+    /// The files directly in a folder.
+    pub fn files_in(&self, folder: &Path) -> Vec<File> {
+        self.files_under(folder).iter().filter(|file| file.parent() == Some(folder)).cloned().collect()
+    }
+
+    /// The files beside one, and itself.
+    pub fn files_beside(&self, file: &Path) -> Vec<File> {
+        self.files_in(file.parent().unwrap_or(file))
+    }
+
+    pub fn files_under(&self, folder: &Path) -> &[File] {
+        let (files, prefix) = (self.files(), folder.join(""));
+        let files = &files[files.partition_point(|file| file.as_os_str() < prefix.as_os_str())..];
+        let prefix = prefix.as_os_str().as_encoded_bytes();
+        &files[..files.partition_point(|file| file.as_os_str().as_encoded_bytes().starts_with(prefix))]
+    }
+
+    pub fn text(&self, file: &File) -> Option<Arc<Text>> {
+        let text = self.read(file)?;
+        Some(self.texts.lock().entry(file.clone()).or_insert(text).clone())
+    }
+
+    fn read(&self, file: &File) -> Option<Arc<Text>> {
+        if let Some(text) = self.texts.lock().get(file) {
+            return Some(text.clone());
+        }
+        match text::read(file, MAX_BYTES) {
+            Ok(text) => return Some(Arc::new(text)),
+            Err(ReadError::Missing | ReadError::Folder) => {}
+            Err(error) => {
+                self.skipped
+                    .lock()
+                    .insert(format!("{} {error}", file.strip_prefix(self.root).unwrap_or(file).display()));
+            }
+        }
+        None
+    }
+
+    /// The mention of `name` at an offset.
+    pub fn mention(&self, file: &File, name: &str, at: usize) -> Option<Found> {
+        let all = self.mentions(file, name, &*self.text(file)?)?;
+        let index = all.binary_search_by_key(&at, |mention| mention.at).ok()?;
+        Some(Found { file: file.clone(), name: name.into(), all, index })
+    }
+
+    pub fn follow(&self, file: &File, link: &Link) -> Option<Found> {
+        self.mention(file, &link.name, link.at)
+    }
+
+    fn mentions(&self, file: &File, name: &str, text: &Text) -> Option<Arc<Vec<Mention>>> {
+        let language = Language::of(file)?;
+        self.cache.get_or((language.id, name, text.as_str()), || extract::mentions(name, text, language, self.cancel))
+    }
+
+    /// Every mention of `name` in `files`, in their order.
+    pub fn search(&self, files: &[File], name: &str) -> Vec<Found> {
+        self.search_where(files, name, |_, _| true)
+    }
+
+    /// The mentions that declare `name` for other scopes to see, imports among them.
+    pub fn declarations(&self, files: &[File], name: &str) -> Vec<Found> {
+        // Most files only use a member, and need no parsing: `a.b` declares `b` only if it is given a value or a type.
+        let may_declare = |before: &str, after: &str| {
+            !(before.ends_with('.') || before.ends_with("->"))
+                || after.trim_start_matches(' ').starts_with(['=', ':', ',', ';', '\n', '\r'])
+        };
+        let mut found = self.search_where(files, name, may_declare);
+        found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != super::tree::Level::Local));
+        found
+    }
+
+    /// Searches the files that hold the word somewhere that `matters`, given the text before and after it.
+    fn search_where(&self, files: &[File], name: &str, matters: impl Fn(&str, &str) -> bool + Sync) -> Vec<Found> {
+        let name: Arc<str> = name.into();
+        let in_file = |file: &File| {
+            let text = self.cancel.reason().is_none().then(|| self.read(file))??;
+            let source = text.as_str();
+            excerpt::hits(source, &name).find(|&at| matters(&source[..at], &source[at + name.len()..]))?;
+            let (all, file, name) = (self.mentions(file, &name, &text)?, file.clone(), name.clone());
+            Some((0..all.len()).map(move |index| Found {
+                file: file.clone(),
+                name: name.clone(),
+                all: all.clone(),
+                index,
+            }))
+        };
+        files.par_iter().with_max_len(4).filter_map(in_file).flatten_iter().collect()
+    }
+}
+
+/// How far apart two files are: the folders to climb from the first, then those to go down.
+pub fn distance(from: &Path, to: &Path) -> (usize, usize) {
+    let (from, to) = (from.as_os_str().as_encoded_bytes(), to.as_os_str().as_encoded_bytes());
+    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let folders = |path: &[u8]| path[shared..].iter().filter(|&&byte| std::path::is_separator(byte.into())).count();
+    (folders(from), folders(to))
+}

@@ -1,0 +1,6 @@
+//! Definitions, by the way that each is found.
+
+mod imports;
+mod members;
+mod ranking;
+mod scopes;
