@@ -1,0 +1,100 @@
+//! Scores the answers by name against a server's.
+
+use std::collections::BTreeSet;
+
+use symwalk::seam::{Mapping, Operation, ProviderId, Range, Registry};
+use symwalk::syntax::{self, Syntax};
+use symwalk::tool::Cursor;
+use symwalk::workspace::Reach;
+
+use crate::Fallible;
+use crate::sample::Project;
+use crate::truth::{Case, Place, Truth, ask};
+
+#[derive(Default)]
+struct Share {
+    part: usize,
+    whole: usize,
+}
+
+impl Share {
+    fn add(&mut self, part: usize, whole: usize) {
+        *self = Self { part: self.part + part, whole: self.whole + whole };
+    }
+
+    fn count(&mut self, holds: bool) {
+        self.add(holds.into(), 1);
+    }
+}
+
+impl std::fmt::Display for Share {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.1}%", 100.0 * self.part as f64 / self.whole as f64)
+    }
+}
+
+pub fn print_header() {
+    println!(
+        "| Project | Server | Samples | Definition first | First, when in another file | Listed | References found | \
+         Listed that the server lists |\n|---|---|---|---|---|---|---|---|"
+    );
+}
+
+pub async fn print_row(project: &Project, truth: &Truth, misses: bool) -> Fallible<()> {
+    let registry = Registry::default();
+    let _held =
+        registry.register(Mapping::new(ProviderId::builtin(), syntax::languages())?, Syntax::new(Reach::Root))?;
+    let [mut first, mut first_elsewhere, mut listed, mut found, mut confirmed]: [Share; 5] = Default::default();
+    for Case { sample, definitions, references } in &truth.cases {
+        let ours = ask(&registry, project, sample, Operation::GoToDefinition).await?;
+        let rank = ours.iter().position(|own| definitions.iter().any(|theirs| is_same(project, own, theirs)));
+        first.count(rank == Some(0));
+        listed.count(rank.is_some());
+        if definitions.iter().all(|(file, _)| *file != sample.file) {
+            first_elsewhere.count(rank == Some(0));
+        }
+        if misses && rank != Some(0) {
+            println!(
+                "definition of {} at {}",
+                sample.word,
+                show(project, &(sample.file.clone(), Range { start: sample.position, end: sample.position }))
+            );
+            definitions.iter().take(1).for_each(|place| println!("    server  {}", show(project, place)));
+            ours.iter().take(1).for_each(|place| println!("    by name {}", show(project, place)));
+        }
+
+        let ours = ask(&registry, project, sample, Operation::FindReferences).await?;
+        let ours: BTreeSet<_> = ours.iter().map(|(file, range)| (file, range.start)).collect();
+        let lost: Vec<_> = references.iter().filter(|(file, range)| !ours.contains(&(file, range.start))).collect();
+        found.add(references.len() - lost.len(), references.len());
+        confirmed.add(references.len() - lost.len(), ours.len());
+        if misses && let Some(place) = lost.first() {
+            println!(
+                "references of {} at {}: {} of {} lost, such as {}",
+                sample.word,
+                sample.place(),
+                lost.len(),
+                references.len(),
+                show(project, place)
+            );
+        }
+    }
+    let (name, server, count) = (project.name(), &truth.server, truth.cases.len());
+    println!("| {name} | {server} | {count} | {first} | {first_elsewhere} | {listed} | {found} | {confirmed} |");
+    Ok(())
+}
+
+/// A name must start at the same place. For a module, servers give all of its file, or the first line or its package clause.
+fn is_same(project: &Project, (file, range): &Place, (their_file, their_range): &Place) -> bool {
+    let is_module = || {
+        let line = project.files[their_file].line(their_range.start.line);
+        their_range.start.character == 0 && their_range.start.line != their_range.end.line
+            || line.starts_with("package ")
+    };
+    file == their_file && (range.start == their_range.start || (*range == Range::default() && is_module()))
+}
+
+fn show(project: &Project, (file, range): &Place) -> String {
+    let line: String = project.files[file].line(range.start.line).trim().chars().take(100).collect();
+    format!("{}:{}: {line}", file.display(), Cursor::from(range.start))
+}
