@@ -7,9 +7,6 @@ use super::{Hit, Received, Step};
 use crate::seam::{Answer, Error, QueryResult};
 use crate::tool::{Limits, NO_HOVER, render};
 
-/// The id of the provider that answers by name.
-const BY_NAME: &str = "builtin";
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Difference {
     pub same: bool,
@@ -49,7 +46,7 @@ pub fn difference(step: &Step, today: &Result<Answer, Error>, limits: Limits) ->
     };
     // A guess by name that happens to agree must not pass for a server that still works.
     match seen.and_then(|seen| seen.provider.as_deref()) {
-        Some(server) if server != BY_NAME && answer.provider.to_string() == BY_NAME => {
+        Some(server) if answer.provider.is_builtin() && server != answer.provider.to_string() => {
             let summary = format!("today's answer is by name, not from {server}: {}", difference.summary);
             Difference { same: false, summary, ..difference }
         }

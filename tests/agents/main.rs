@@ -2,8 +2,12 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod demo;
 mod difference;
 mod dsh;
 mod logs;
+mod mcp;
 mod recording;
 mod streaming;
+#[path = "../support/mod.rs"]
+mod support;

@@ -15,6 +15,8 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use symwalk::host::Options;
 
+use crate::agent;
+
 pub use failure::Failure;
 use flags::{Common, With};
 pub use session::runtime;
@@ -40,6 +42,9 @@ enum Command {
     /// Verify the config: read it, start each server, and ask it real questions
     #[command(after_help = manual::CHECK_EXAMPLES)]
     Check(With<check::Args>),
+    /// Serve the `lsp` tool to an agent, over standard input and output
+    #[command(after_help = agent::MCP_EXAMPLES)]
+    Mcp(With<agent::McpArgs>),
     /// Let language servers, and the workspace's own cordis.yml, run in this workspace
     Trust(With<trust::Args>),
     /// Print a completion script for a shell
@@ -71,6 +76,7 @@ fn run() -> Result<ExitCode, Failure> {
         None => Err(Failure::usage("name a command; see `symwalk --help`")),
         Some(Command::Query(args)) => args.run(common, query::run),
         Some(Command::Check(args)) => args.run(common, check::run),
+        Some(Command::Mcp(args)) => args.run(common, agent::mcp),
         Some(Command::Trust(args)) => args.run(common, trust::run),
         Some(Command::Completions(args)) => args.run(common, |args, _| manual::completions(args, Cli::command())),
         Some(Command::Man) => manual::man(Cli::command()),

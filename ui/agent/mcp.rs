@@ -1,0 +1,161 @@
+//! `symwalk mcp`: the `lsp` tool over stdio. rmcp changes fast, so only this file knows it.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value;
+use symwalk::host::{Host, Options, Purpose};
+use symwalk::log::{NOTE_PREFIX, RecordError, Recorder};
+use symwalk::seam::{Answer, Cancel, Code, Error, ServerEvent, ServerEventKind, ServerState};
+use symwalk::tool::{self, Call};
+use symwalk::workspace::is_too_wide;
+
+use crate::cli::{Failure, output, session};
+
+pub const MCP_EXAMPLES: &str = "\
+Give an agent this command line as an MCP server:
+  symwalk mcp --root /path/to/project --record /path/to/walk.jsonl
+and watch it from another terminal:
+  symwalk replay /path/to/walk.jsonl --follow";
+
+#[derive(clap::Args)]
+pub struct McpArgs {
+    /// Append each call and its answer to a recording, for `symwalk replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+pub fn mcp(args: McpArgs, options: Options) -> Result<ExitCode, Failure> {
+    let root = options.root_for(None)?;
+    let rootless = options.root.is_none() && is_too_wide(&root);
+    let host = Host::open(options, root, Purpose::Agent)?;
+    host.warnings().iter().for_each(|warning| output::say("warning", warning));
+    let recorder = args.record.map(|file| Recorder::open(&file, host.root())).transpose().map_err(Failure::usage)?;
+    if std::io::stdin().is_terminal() {
+        output::note("waiting for an MCP client on standard input; to ask by hand, use `symwalk query`");
+    }
+    let server = Server { host: host.clone(), recorder: recorder.map(Arc::new), rootless };
+    session::run(&host, async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => drop(running.waiting().await.map_err(Failure::failed)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            Err(error) => return Err(Failure::failed(format!("the MCP client did not initialise: {error}"))),
+        }
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+struct Server {
+    host: Arc<Host>,
+    recorder: Option<Arc<Recorder>>,
+    /// Some agents start their tools in `/` or the home folder, where no answer would be the project's.
+    rootless: bool,
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("symwalk", env!("CARGO_PKG_VERSION")))
+            .with_instructions(format!("{} The workspace root is {}.", tool::GUIDANCE, self.host.root().display()))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let schema = tool::schema().as_object().cloned().unwrap_or_default();
+        let hints = ToolAnnotations::new().read_only(true).open_world(false);
+        Ok(ListToolsResult::with_all_items(vec![
+            Tool::new(tool::NAME, tool::DESCRIPTION, schema).with_annotations(hints),
+        ]))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if request.name != tool::NAME {
+            let message = format!("there is no tool named {:?}; the only one is {:?}", request.name, tool::NAME);
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let (limits, began) = (self.host.limits(), Instant::now());
+        let outcome = match Call::from_json(&arguments.to_string()) {
+            Ok(call) => {
+                let outcome = Arc::new(self.ask(&call, &context).await);
+                let (recorded, took) = (outcome.clone(), began.elapsed());
+                self.record(move |recorder| recorder.record(&call, &recorded, limits, took)).await;
+                outcome
+            }
+            Err(error) => {
+                let recorded = error.clone();
+                self.record(move |recorder| recorder.record_invalid(arguments, &recorded)).await;
+                Arc::new(Err(error))
+            }
+        };
+        Ok(CallToolResponse::Complete(match &*outcome {
+            Ok(answer) => {
+                let notes: Vec<_> = answer.notes.iter().map(|note| format!("{NOTE_PREFIX}{note}")).collect();
+                let notes = (!notes.is_empty()).then(|| notes.join("\n"));
+                let blocks = std::iter::once(tool::render(&answer.result, limits)).chain(notes);
+                CallToolResult::success(blocks.map(ContentBlock::text).collect())
+            }
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(tool::error_text(error))]),
+        }))
+    }
+}
+
+impl Server {
+    async fn ask(&self, call: &Call, context: &RequestContext<RoleServer>) -> Result<Answer, Error> {
+        if self.rootless {
+            let why = format!("symwalk was started in {}, which is no project", self.host.root().display());
+            let remedy = "ask the user to add `--root DIR` to the arguments of this MCP server";
+            return Err(Error::new(Code::WorkspaceRequired, format!("{why}; {remedy}")));
+        }
+        let cancel = Cancel::default();
+        let mut asking = std::pin::pin!(self.host.ask(call, &cancel));
+        tokio::select! {
+            biased;
+            () = context.ct.cancelled() => cancel.give_up(),
+            () = self.report_progress(context) => {}
+            outcome = &mut asking => return outcome,
+        }
+        // Run to its end, so that the language server hears of the cancellation too.
+        asking.await
+    }
+
+    /// Tells a client that asked for progress why it is waiting, which also keeps its own time-out at bay.
+    async fn report_progress(&self, context: &RequestContext<RoleServer>) {
+        let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
+        let (mut events, mut count) = (self.host.events().subscribe(), 0.0);
+        loop {
+            if let Ok(ServerEvent { provider, kind: ServerEventKind::State(state), .. }) = events.recv().await
+                && matches!(state, ServerState::Starting | ServerState::Loading(_))
+            {
+                count += 1.0;
+                let progress = ProgressNotificationParam::new(token.clone(), count);
+                context.peer.notify_progress(progress.with_message(format!("{provider} {state}"))).await.ok();
+            }
+        }
+    }
+
+    /// Before the reply, while the files are still as the agent was told. A full disk costs no answer.
+    async fn record(&self, write: impl FnOnce(&Recorder) -> Result<(), RecordError> + Send + 'static) {
+        if let Some(recorder) = self.recorder.clone()
+            && let Ok(Err(error)) = tokio::task::spawn_blocking(move || write(&recorder)).await
+        {
+            output::say("warning", &error.to_string());
+        }
+    }
+}
