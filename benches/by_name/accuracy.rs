@@ -9,7 +9,7 @@ use symwalk::workspace::Reach;
 
 use crate::Fallible;
 use crate::sample::Project;
-use crate::truth::{Case, Place, Truth, ask};
+use crate::truth::{Case, Place, Truth, ask, covers};
 
 #[derive(Default)]
 struct Share {
@@ -36,7 +36,7 @@ impl std::fmt::Display for Share {
 pub fn print_header() {
     println!(
         "| Project | Server | Samples | Definition first | First, when in another file | Listed | References found | \
-         Listed that the server lists |\n|---|---|---|---|---|---|---|---|"
+         Found, where the name is spelt | Precision |\n|---|---|---|---|---|---|---|---|---|"
     );
 }
 
@@ -44,7 +44,8 @@ pub async fn print_row(project: &Project, truth: &Truth, misses: bool) -> Fallib
     let registry = Registry::default();
     let _held =
         registry.register(Mapping::new(ProviderId::builtin(), syntax::languages())?, Syntax::new(Reach::Root))?;
-    let [mut first, mut first_elsewhere, mut listed, mut found, mut confirmed]: [Share; 5] = Default::default();
+    let [mut first, mut first_elsewhere, mut listed, mut found, mut spelt, mut confirmed]: [Share; 6] =
+        Default::default();
     for Case { sample, definitions, references } in &truth.cases {
         let ours = ask(&registry, project, sample, Operation::GoToDefinition).await?;
         let rank = ours.iter().position(|own| definitions.iter().any(|theirs| is_same(project, own, theirs)));
@@ -68,6 +69,11 @@ pub async fn print_row(project: &Project, truth: &Truth, misses: bool) -> Fallib
         let lost: Vec<_> = references.iter().filter(|(file, range)| !ours.contains(&(file, range.start))).collect();
         found.add(references.len() - lost.len(), references.len());
         confirmed.add(references.len() - lost.len(), ours.len());
+        // Servers also list where a macro that uses the name is expanded, and where it goes by another.
+        let spells = |(file, range): &&Place| project.files[file].slice(*range) == sample.word;
+        let (lost, all): (Vec<_>, _) =
+            (lost.into_iter().filter(spells).collect(), references.iter().filter(spells).count());
+        spelt.add(all - lost.len(), all);
         if misses && let Some(place) = lost.first() {
             println!(
                 "references of {} at {}: {} of {} lost, such as {}",
@@ -80,18 +86,20 @@ pub async fn print_row(project: &Project, truth: &Truth, misses: bool) -> Fallib
         }
     }
     let (name, server, count) = (project.name(), &truth.server, truth.cases.len());
-    println!("| {name} | {server} | {count} | {first} | {first_elsewhere} | {listed} | {found} | {confirmed} |");
+    println!(
+        "| {name} | {server} | {count} | {first} | {first_elsewhere} | {listed} | {found} | {spelt} | {confirmed} |"
+    );
     Ok(())
 }
 
-/// A name must start at the same place. For a module, servers give all of its file, or the first line or its package clause.
+/// For a module, servers give all of its file, its start, or its package clause.
 fn is_same(project: &Project, (file, range): &Place, (their_file, their_range): &Place) -> bool {
     let is_module = || {
         let line = project.files[their_file].line(their_range.start.line);
         their_range.start.character == 0 && their_range.start.line != their_range.end.line
             || line.starts_with("package ")
     };
-    file == their_file && (range.start == their_range.start || (*range == Range::default() && is_module()))
+    file == their_file && (covers(*their_range, range.start) || (*range == Range::default() && is_module()))
 }
 
 fn show(project: &Project, (file, range): &Place) -> String {

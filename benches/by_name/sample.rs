@@ -17,8 +17,8 @@ use crate::Fallible;
 const EXTENSIONS: [&str; 6] = ["rs", "py", "ts", "go", "c", "h"];
 /// Servers answer for some of these, but they are no identifiers.
 const KEYWORDS: &str = "as async await break case class const constructor continue crate def default defer else enum \
-    export fn for from func function go goto if impl import in let loop match mod mut package pub range return \
-    static struct super switch this throw use var while yield Self";
+    export fn for from func function go goto if impl import in let loop match mod mut package private protected pub public range readonly return \
+    static struct super switch this throw typedef use var while yield Self";
 
 pub struct Project {
     pub root: PathBuf,

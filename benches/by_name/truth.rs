@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use symwalk::host::{Host, Options, Purpose};
-use symwalk::seam::{Cancel, Code, Error, Operation, QueryResult, Range, Registry};
+use symwalk::seam::{Cancel, Code, Error, Operation, Position, QueryResult, Range, Registry};
 
 use crate::Fallible;
 use crate::sample::{Project, Sample};
@@ -32,6 +32,11 @@ pub struct Case {
     pub sample: Sample,
     pub definitions: Vec<Place>,
     pub references: Vec<Place>,
+}
+
+/// Whether a server's range is that of the name at `start`: some take in the star of `*args`, or an import's quotes.
+pub fn covers(range: Range, start: Position) -> bool {
+    range.start == start || (range.start.line == range.end.line && range.contains(start))
 }
 
 /// The locations of an answer that lie in the project's sources, in order.
@@ -83,7 +88,7 @@ async fn ask_server(registry: &Registry, project: &Project, seed: u64, count: us
         let mut found = Vec::new();
         for (drawn, sample) in batch {
             let definitions = ask(sample, Operation::GoToDefinition).await?;
-            let is_itself = |(file, range): &Place| *file == sample.file && range.start == sample.position;
+            let is_itself = |(file, range): &Place| *file == sample.file && covers(*range, sample.position);
             if !definitions.is_empty() && !definitions.iter().any(is_itself) {
                 let references = ask(sample, Operation::FindReferences).await?;
                 found.push((drawn, Case { sample: sample.clone(), definitions, references }));

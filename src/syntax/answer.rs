@@ -133,9 +133,7 @@ fn describe(project: &Project, subject: &Found) -> Option<Hover> {
             }
             hover::describe(project, found.get(..1)?)
         }
-        Meaning::Module(files) => files
-            .first()
-            .map(|file| hover::fenced("", &file.strip_prefix(project.root).unwrap_or(file).to_string_lossy())),
+        Meaning::Module(files) => files.first().map(|file| hover::fenced("", &project.inside(file).to_string_lossy())),
         Meaning::Foreign(_) => hover::describe(project, &[import_of(subject)?]),
     }?;
     Some(Hover { contents, range: Some(subject.range) })

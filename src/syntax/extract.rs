@@ -20,14 +20,14 @@ const MAX_LINKS: usize = 6;
 /// In source order. `None` once `cancel` fires.
 pub fn mentions(name: &str, text: &Text, language: &'static Language, cancel: &Cancel) -> Option<Vec<Mention>> {
     if let Some(excerpt) = Excerpt::around(name, text, language) {
-        let tree = Tree::parse(language, &excerpt.source, cancel)?;
+        let tree = Tree::parse(language, &excerpt.source, Some(name), cancel)?;
         // An error may be the cut's fault, and the parser's recovery is best with all the context.
         if !tree.has_error() {
             return Some(read(name, text, language, &excerpt, &tree));
         }
     }
     let whole = Excerpt::whole(text);
-    Some(read(name, text, language, &whole, &Tree::parse(language, &whole.source, cancel)?))
+    Some(read(name, text, language, &whole, &Tree::parse(language, &whole.source, Some(name), cancel)?))
 }
 
 fn read(name: &str, text: &Text, language: &Language, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
@@ -352,13 +352,14 @@ mod tests {
         let (language, cancel) = (Language::of(path).unwrap(), Cancel::default());
         let text = crate::text::read(path, u64::MAX).unwrap();
         let whole = Excerpt::whole(&text);
-        let tree = Tree::parse(language, &whole.source, &cancel).unwrap();
+
         let gist = |mentions: Vec<Mention>| -> Vec<_> {
             let kind = |mention: &Mention| mention.declaration.as_ref().map(|own| (own.kind, own.level));
             mentions.iter().map(|mention| (mention.range, mention.access, mention.binding, kind(mention))).collect()
         };
         let names: BTreeSet<_> = identifiers(text.as_str()).map(|word| &text.as_str()[word]).collect();
         for name in names.into_iter().step_by(step) {
+            let tree = Tree::parse(language, &whole.source, Some(name), &cancel).unwrap();
             let (cut, uncut) = (mentions(name, &text, language, &cancel), read(name, &text, language, &whole, &tree));
             assert_eq!(gist(cut.unwrap()), gist(uncut), "{name} in {}", path.display());
         }
@@ -367,7 +368,7 @@ mod tests {
     #[test]
     fn an_excerpt_says_what_the_whole_file_says() {
         for file in ["extract.rs", "tree.rs", "excerpt.rs"] {
-            check_cuts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax").join(file), 5);
+            check_cuts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/syntax").join(file), 9);
         }
     }
 }

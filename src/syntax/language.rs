@@ -21,6 +21,7 @@ pub struct Family {
     opaque: OnceLock<Option<Regex>>,
     imports: OnceLock<Option<Regex>>,
     wildcards: OnceLock<Option<Regex>>,
+    blanked: OnceLock<Vec<Regex>>,
 }
 
 static RUST: Family = Family::new(include_str!("languages/rust.yml"));
@@ -56,7 +57,13 @@ pub fn languages() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 impl Family {
     const fn new(yaml: &'static str) -> Self {
-        Self { yaml, opaque: OnceLock::new(), imports: OnceLock::new(), wildcards: OnceLock::new() }
+        Self {
+            yaml,
+            opaque: OnceLock::new(),
+            imports: OnceLock::new(),
+            wildcards: OnceLock::new(),
+            blanked: OnceLock::new(),
+        }
     }
 }
 
@@ -100,6 +107,11 @@ impl Language {
         self.family.opaque.get_or_init(|| compile(&self.rules().opaque.join("|"))).as_ref()
     }
 
+    /// Each captures what the grammar should not see.
+    pub fn blanked(&self) -> &[Regex] {
+        self.family.blanked.get_or_init(|| self.rules().blanked.iter().filter_map(|pattern| compile(pattern)).collect())
+    }
+
     /// Captures the modules that a text imports every name of.
     pub fn wildcards(&self) -> Option<&Regex> {
         self.family.wildcards.get_or_init(|| compile(self.rules().wildcards.as_ref()?)).as_ref()
@@ -127,6 +139,7 @@ mod tests {
         for language in &LANGUAGES {
             Rules::load(language.family.yaml, &language.grammar()).unwrap();
             assert!(language.opaque().is_some() && language.imports().is_some(), "{}", language.id);
+            assert_eq!(language.blanked().len(), language.rules().blanked.len(), "{}", language.id);
             assert_eq!(language.wildcards().is_some(), language.rules().wildcards.is_some(), "{}", language.id);
         }
     }

@@ -89,6 +89,7 @@ impl Mention {
             _ if kind == Kind::Import || self.module.is_some() => true,
             Space::Macro => kind == Kind::Macro,
             _ if kind == Kind::Macro => !marks_macros,
+            Space::Tag => kind.is_type() && kind != Kind::Type,
             Space::Type => !kind.is_data() && !kind.is_function(),
             Space::Any => kind != Kind::Constructor && !(kind == Kind::Module && self.is_called),
         }

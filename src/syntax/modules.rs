@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 
 use super::language::Language;
 use super::mention::Span;
-use super::project::{File, Project, distance};
+use super::project::{File, Project, distance, stem};
 use super::rules::Modules;
 use crate::text;
 
@@ -80,7 +80,7 @@ pub fn locate(project: &Project, from: &File, module: &str) -> Whereabouts {
                 Some((above, if name == standard { String::new() } else { name.trim_matches('"').to_owned() }))
             });
             let own = manifest.as_ref().and_then(|(above, name)| {
-                Some(project.files_in(&above.join(Path::new(module).strip_prefix(name).ok()?)))
+                Some(files_of(project, &above.join(Path::new(module).strip_prefix(name).ok()?)))
                     .filter(|all| !all.is_empty())
             });
             // Another module of the project, or a vendored one.
@@ -114,14 +114,6 @@ fn is_index(project: &Project, file: &Path) -> bool {
     project.rules.index_files.iter().any(|index| stem(file).ends_with(index))
 }
 
-/// A source file's path without its extension, or its `.d.ts`.
-fn stem(path: &Path) -> &Path {
-    match path.to_str().filter(|_| Language::of(path).is_some()).and_then(|path| path.rsplit_once('.')) {
-        Some((stem, _)) => Path::new(stem.strip_suffix(".d").unwrap_or(stem)),
-        None => path,
-    }
-}
-
 /// The files of the module at a path: the file of that name, else the folder's index, else the whole folder.
 fn files_of(project: &Project, path: &Path) -> Vec<File> {
     let mut files = project.files_beside(path);
@@ -138,7 +130,9 @@ fn files_of(project: &Project, path: &Path) -> Vec<File> {
         files.retain(|file| is_index(project, file));
     }
     // Real source before its stubs, and a package's own file before its tests.
-    files.sort_by_key(|file| (stem(file).file_name() != path.file_name(), file.as_os_str().len()));
+    files.sort_by_key(|file| {
+        (stem(file).file_name() != path.file_name(), project.is_test(file), file.as_os_str().len())
+    });
     files
 }
 
@@ -146,17 +140,9 @@ fn files_of(project: &Project, path: &Path) -> Vec<File> {
 /// folder above them.
 fn by_suffix(project: &Project, from: &File, parts: &[&str], accept: impl Fn(usize, &Path) -> bool) -> Vec<File> {
     let Some(last) = parts.last().map(|last| stem(Path::new(last))) else { return Vec::new() };
-    let finder = memchr::memmem::Finder::new(last.as_os_str().as_encoded_bytes());
-    let files = project.files().iter().filter(|file| finder.find(file.as_os_str().as_encoded_bytes()).is_some());
-    let places = files.flat_map(|file| {
-        let folder = file.parent();
-        [Some(stem(file)), folder, folder.filter(|folder| folder.ends_with("src")).and_then(Path::parent)]
-    });
-    let mut places: Vec<_> = places.flatten().filter(|place| place.ends_with(last)).collect();
-    places.dedup();
-    let ranked = places.into_iter().filter_map(|place| {
+    let ranked = project.places(last.as_os_str()).iter().filter_map(|place| {
         let more = place.iter().rev().zip(parts.iter().rev()).skip(1).take_while(|(own, part)| own == *part).count();
-        let is_own = place == stem(from) && !Path::new(parts.last()?).extension().is_some();
+        let is_own = place == stem(from) && Path::new(parts.last()?).extension().is_none();
         accept(more + 1, place.ancestors().nth(more + 1)?)
             .then(|| (std::cmp::Reverse(more), is_own, distance(from, place), place))
     });

@@ -34,7 +34,7 @@ impl Outline {
     /// `None` once `cancel` fires.
     pub(super) fn of(language: &'static Language, text: &Text, cancel: &Cancel) -> Option<Self> {
         let source = with_line_feeds(text.as_str());
-        let tree = Tree::parse(language, &source, cancel)?;
+        let tree = Tree::parse(language, &source, None, cancel)?;
         let mut positions = Positions::new(text);
         let mut symbols = Vec::new();
         let mut seen = HashSet::new();

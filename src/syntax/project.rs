@@ -1,8 +1,9 @@
 //! The files that one query may read, and the mentions of a name in them.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -63,6 +64,8 @@ pub struct Project<'a> {
     pub cancel: &'a Cancel,
     cache: &'a Cache<Vec<Mention>>,
     files: OnceLock<Vec<File>>,
+    folders: OnceLock<HashMap<PathBuf, Vec<File>>>,
+    places: OnceLock<HashMap<OsString, Vec<PathBuf>>>,
     /// The files that were looked into one by one, so that the query sees one version of each.
     texts: Mutex<HashMap<File, Arc<Text>>>,
     /// Why each file that could not be read was passed over.
@@ -81,8 +84,20 @@ impl<'a> Project<'a> {
         let notes = Mutex::new(source.decoding_note().into_iter().collect());
         let origin: File = source.path.into();
         let texts = Mutex::new(HashMap::from([(origin.clone(), Arc::new(source.text))]));
-        let (files, skipped, rules) = (OnceLock::new(), Mutex::default(), language.rules());
-        Self { root, origin, language, rules, cancel, cache, files, texts, skipped, notes }
+        Self {
+            root,
+            origin,
+            language,
+            rules: language.rules(),
+            cancel,
+            cache,
+            files: OnceLock::new(),
+            folders: OnceLock::new(),
+            places: OnceLock::new(),
+            texts,
+            skipped: Mutex::default(),
+            notes,
+        }
     }
 
     pub fn note(&self, note: String) {
@@ -132,21 +147,50 @@ impl<'a> Project<'a> {
         })
     }
 
+    /// A file's path from the root, if it is under it.
+    pub fn inside<'p>(&self, file: &'p Path) -> &'p Path {
+        file.strip_prefix(self.root).unwrap_or(file)
+    }
+
+    /// Other code seldom means what a test declares.
+    pub fn is_test(&self, file: &Path) -> bool {
+        let path = self.inside(file).to_string_lossy();
+        path.split(['/', '.', '_']).any(|word| matches!(word, "test" | "tests" | "testdata" | "spec"))
+    }
+
+    /// The files and folders that a module with this last name may be, the files without their extensions.
+    pub fn places(&self, name: &OsStr) -> &[PathBuf] {
+        let index = self.places.get_or_init(|| {
+            let mut index: HashMap<_, Vec<PathBuf>> = HashMap::new();
+            for (folder, files) in self.folders() {
+                let package = folder.parent().filter(|_| folder.ends_with("src"));
+                for place in files.iter().map(|file| stem(file)).chain([&**folder]).chain(package) {
+                    index.entry(place.file_name().unwrap_or_default().to_owned()).or_default().push(place.into());
+                }
+            }
+            index
+        });
+        index.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn folders(&self) -> &HashMap<PathBuf, Vec<File>> {
+        self.folders.get_or_init(|| {
+            let mut folders: HashMap<_, Vec<File>> = HashMap::new();
+            for files in self.files().chunk_by(|a, b| distance(a, b) == (0, 0)) {
+                folders.entry(files[0].parent().unwrap_or(self.root).into()).or_default().extend_from_slice(files);
+            }
+            folders
+        })
+    }
+
     /// The files directly in a folder.
     pub fn files_in(&self, folder: &Path) -> Vec<File> {
-        self.files_under(folder).iter().filter(|file| file.parent() == Some(folder)).cloned().collect()
+        self.folders().get(folder).cloned().unwrap_or_default()
     }
 
     /// The files beside one, and itself.
     pub fn files_beside(&self, file: &Path) -> Vec<File> {
         self.files_in(file.parent().unwrap_or(file))
-    }
-
-    pub fn files_under(&self, folder: &Path) -> &[File] {
-        let (files, prefix) = (self.files(), folder.join(""));
-        let files = &files[files.partition_point(|file| file.as_os_str() < prefix.as_os_str())..];
-        let prefix = prefix.as_os_str().as_encoded_bytes();
-        &files[..files.partition_point(|file| file.as_os_str().as_encoded_bytes().starts_with(prefix))]
     }
 
     pub fn text(&self, file: &File) -> Option<Arc<Text>> {
@@ -162,9 +206,7 @@ impl<'a> Project<'a> {
             Ok(text) => return Some(Arc::new(text)),
             Err(ReadError::Missing | ReadError::Folder) => {}
             Err(error) => {
-                self.skipped
-                    .lock()
-                    .insert(format!("{} {error}", file.strip_prefix(self.root).unwrap_or(file).display()));
+                self.skipped.lock().insert(format!("{} {error}", self.inside(file).display()));
             }
         }
         None
@@ -228,4 +270,12 @@ pub fn distance(from: &Path, to: &Path) -> (usize, usize) {
     let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
     let folders = |path: &[u8]| path[shared..].iter().filter(|&&byte| std::path::is_separator(byte.into())).count();
     (folders(from), folders(to))
+}
+
+/// A source file's path without its extension, or its `.d.ts`.
+pub fn stem(path: &Path) -> &Path {
+    match path.to_str().filter(|_| Language::of(path).is_some()).and_then(|path| path.rsplit_once('.')) {
+        Some((stem, _)) => Path::new(stem.strip_suffix(".d").unwrap_or(stem)),
+        None => path,
+    }
 }

@@ -1,16 +1,20 @@
 //! Orders the declarations that a mention may mean, when scopes, imports and types do not settle it.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashMap;
 use std::rc::Rc;
+
+use indexmap::IndexSet;
 
 use super::mention::{Access, Declaration};
 use super::modules;
 use super::project::{File, Found, Project, distance};
-use super::rules::BareMembers;
+use super::rules::{BareMembers, BareReach};
 use super::tree::Level;
 use super::{Kind, excerpt};
+
+/// The most included files whose own includes are followed.
+const MAX_INCLUDES: usize = 200;
 
 /// How well a declaration suits the way that a mention is written. Best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +43,7 @@ struct Rank {
 
 pub struct Ranker<'a> {
     project: &'a Project<'a>,
-    imported: RefCell<HashMap<File, Rc<HashSet<File>>>>,
+    imported: RefCell<HashMap<File, Rc<IndexSet<File>>>>,
 }
 
 impl<'a> Ranker<'a> {
@@ -47,11 +51,25 @@ impl<'a> Ranker<'a> {
         Self { project, imported: RefCell::default() }
     }
 
-    /// The files of the modules that a file imports.
-    pub fn imported(&self, file: &File) -> Rc<HashSet<File>> {
-        let locate =
-            |(_, module): (_, String)| modules::locate(self.project, file, &module).files().unwrap_or_default();
-        let list = || Rc::new(modules::imports(self.project, file).into_iter().flat_map(locate).collect());
+    /// The files of the modules that a file imports. What an included file includes is seen too.
+    pub fn imported(&self, file: &File) -> Rc<IndexSet<File>> {
+        let project = self.project;
+        let direct = |file: &File| {
+            let modules = modules::imports(project, file).into_iter();
+            modules
+                .filter_map(|(_, module)| modules::locate(project, file, &module).files())
+                .flatten()
+                .collect::<Vec<_>>()
+        };
+        let list = || {
+            let mut files = IndexSet::from_iter(direct(file));
+            let most = if project.rules.bare_reach == BareReach::Project { MAX_INCLUDES } else { 0 };
+            for next in 0..most {
+                let Some(more) = files.get_index(next).map(direct) else { break };
+                files.extend(more);
+            }
+            Rc::new(files)
+        };
         self.imported.borrow_mut().entry(file.clone()).or_insert_with(list).clone()
     }
 
@@ -109,13 +127,13 @@ impl<'a> Ranker<'a> {
             });
             let is_elsewhere = candidate.file != mention.file;
             let has_hint = |hint: &String| match mention.module {
-                Some(_) => self.inside(&candidate.file).iter().any(|part| part.eq_ignore_ascii_case(hint)),
+                Some(_) => self.project.inside(&candidate.file).iter().any(|part| part.eq_ignore_ascii_case(hint)),
                 None => owner.to_lowercase().ends_with(hint),
             };
             Rank {
                 has_other_owner: !owners.iter().any(|own| *own.name == *owner),
                 is_tentative: declaration.is(|rule| rule.tentative),
-                is_test: is_elsewhere && is_test(self.inside(&candidate.file)),
+                is_test: is_elsewhere && self.project.is_test(&candidate.file),
                 is_prototype: declaration.is(|rule| rule.prototype),
                 is_miscalled: match mention.is_called {
                     true => declaration.kind.is_data(),
@@ -132,10 +150,6 @@ impl<'a> Ranker<'a> {
         candidates.sort_by_cached_key(|candidate| candidate.declaration.as_ref().map(|own| rank(candidate, own)));
         candidates
     }
-
-    fn inside<'p>(&self, file: &'p Path) -> &'p Path {
-        file.strip_prefix(self.project.root).unwrap_or(file)
-    }
 }
 
 /// Words that may name the declaration's place: the parts of an import's module, or the end of a receiver's name.
@@ -147,10 +161,4 @@ fn hints(mention: &Found) -> Vec<String> {
     };
     hints.retain(|hint| hint.len() > 2);
     hints
-}
-
-/// Other code seldom means what a test declares.
-fn is_test(path: &Path) -> bool {
-    let path = path.to_string_lossy();
-    path.split(['/', '.', '_']).any(|word| matches!(word, "test" | "tests" | "testdata" | "spec"))
 }

@@ -50,6 +50,10 @@ fn flagged(found: &Found, test: impl Fn(&Declaration) -> bool) -> bool {
     found.declaration.as_deref().is_some_and(test)
 }
 
+fn is_tentative(found: &Found) -> bool {
+    flagged(found, |own| own.is(|rule| rule.tentative))
+}
+
 fn is_prototype(found: &Found) -> bool {
     flagged(found, |own| own.is(|rule| rule.prototype))
 }
@@ -119,7 +123,7 @@ impl<'a> Resolver<'a> {
 
     /// Puts bodies before prototypes, and looks for a body where there is none.
     fn complete(&self, mut found: Vec<Found>) -> Meaning {
-        found.sort_by_key(|found| (flagged(found, |own| own.is(|rule| rule.tentative)), is_prototype(found)));
+        found.sort_by_key(|found| (is_tentative(found), is_prototype(found)));
         let Some((first, declaration)) = found.first().and_then(|first| Some((first, first.declaration.as_deref()?)))
         else {
             return Meaning::NOTHING;
@@ -153,8 +157,13 @@ impl<'a> Resolver<'a> {
             });
             found.splice(..0, bodies);
         }
+        // `typedef struct A {} A` is one thing.
+        let is_alias = |found: &Found| flagged(found, |own| own.kind == Kind::Type);
+        if found.iter().any(is_alias) {
+            found.retain(|found| !flagged(found, |own| matches!(own.kind, Kind::Struct | Kind::Enum)));
+        }
         // A member that is declared needs no list of the places that fill it in.
-        let declared = found.partition_point(|found| !flagged(found, |own| own.is(|rule| rule.tentative)));
+        let declared = found.partition_point(|found| !is_tentative(found));
         found.truncate(declared.max(1));
         Meaning::Declared(found)
     }
@@ -263,10 +272,13 @@ impl<'a> Resolver<'a> {
         self.settle(found.unwrap_or_default())
     }
 
-    /// Candidates that have at most one body between them are one thing.
+    /// Candidates are one thing if they have at most one body between them, or are versions at the top of one file.
     fn settle(&self, found: Vec<Found>) -> Meaning {
         let bodies = found.iter().filter(|found| !is_prototype(found)).count();
-        if bodies < 2 { self.complete(found) } else { Meaning::Guessed(found) }
+        let is_one_file = found.iter().all(|other| {
+            other.file == found[0].file && flagged(other, |own| own.level == Level::Module && own.owner.is_none())
+        });
+        if bodies < 2 || is_one_file { self.complete(found) } else { Meaning::Guessed(found) }
     }
 
     fn member(&self, mention: &Found) -> Meaning {
@@ -304,6 +316,7 @@ impl<'a> Resolver<'a> {
 
     /// Looks for the mention in each holder, then in their bases. `owners` gathers the types that were tried.
     fn held(&self, mention: &Found, mut holders: Vec<Holder>, owners: &mut Vec<Found>) -> Option<Meaning> {
+        let mut filled_in = None;
         while !holders.is_empty() {
             let tried = owners.len();
             for holder in holders {
@@ -315,13 +328,18 @@ impl<'a> Resolver<'a> {
                         self.member_of(mention, &owner)
                     }
                 };
-                if meaning.is_some() {
-                    return meaning;
+                match meaning {
+                    // A base may declare what this type only assigns to.
+                    Some(Meaning::Declared(found)) if found.iter().all(is_tentative) => {
+                        _ = filled_in.get_or_insert(found)
+                    }
+                    Some(meaning) => return Some(meaning),
+                    None => {}
                 }
             }
             holders = owners[tried..].iter().flat_map(|owner| self.bases(owner)).collect();
         }
-        None
+        filled_in.map(Meaning::Declared)
     }
 
     fn member_of(&self, mention: &Found, owner: &Found) -> Option<Meaning> {

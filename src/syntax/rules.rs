@@ -30,6 +30,8 @@ pub struct Rules {
     pub named_by_path: bool,
     /// Nodes that hold code which the grammar does not parse, such as a macro's arguments.
     pub unparsed: Vec<String>,
+    /// Regular expressions whose one group is read as spaces, because the grammar does better without it.
+    pub blanked: Vec<String>,
     /// In unparsed code, the words that declare the name after them.
     pub keywords: HashMap<String, Kind>,
 
@@ -74,6 +76,8 @@ pub enum Space {
     Any,
     /// A type or a module.
     Type,
+    /// A type after a word such as `struct`, so never an alias.
+    Tag,
     Macro,
 }
 

@@ -1,5 +1,6 @@
 //! A syntax tree, read through its language's rules.
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
@@ -9,6 +10,7 @@ use super::language::Language;
 use super::rules::{Declares, Rules, Scope, ScopeKind, Table};
 use super::selector::Selector;
 use crate::seam::Cancel;
+use crate::text::is_identifier_char;
 
 /// Patterns and types that nest deeper than this are not looked into.
 const MAX_NESTING: usize = 32;
@@ -61,14 +63,21 @@ pub enum Level {
 }
 
 impl<'s> Tree<'s> {
-    /// `None` once `cancel` fires.
-    pub fn parse(language: &'static Language, source: &'s str, cancel: &Cancel) -> Option<Self> {
+    /// The word `spared` is never blanked. `None` once `cancel` fires.
+    pub fn parse(language: &'static Language, source: &'s str, spared: Option<&str>, cancel: &Cancel) -> Option<Self> {
+        let mut bytes = Cow::Borrowed(source.as_bytes());
+        let matches = language.blanked().iter().flat_map(|regex| regex.captures_iter(source.as_bytes()));
+        for span in matches.filter_map(|captures| Some(captures.get(1)?.range())) {
+            if source.get(span.clone()).map(|word| word.trim_end_matches(|c| !is_identifier_char(c))) != spared {
+                bytes.to_mut()[span].fill(b' ');
+            }
+        }
         let mut parser = Parser::new();
         parser.set_language(&language.grammar()).ok()?;
         let mut progress =
             |_: &ParseState| if cancel.reason().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         let options = ParseOptions::new().progress_callback(&mut progress);
-        let mut read = |at, _| source.as_bytes().get(at..).unwrap_or_default();
+        let mut read = |at, _| bytes.get(at..).unwrap_or_default();
         let tree = parser.parse_with_options(&mut read, None, Some(options))?;
         Some(Self { rules: language.rules(), source, tree })
     }

@@ -1,6 +1,7 @@
 # C and C++. A grammar that lacks a kind of node never meets its rules.
 names:
   identifier field_identifier statement_identifier: any
+  type_identifier if ..:struct_specifier+union_specifier+enum_specifier: tag
   type_identifier namespace_identifier: type
   # The grammars take `size_t` and `bool` for keywords, but a project may define them.
   primitive_type: type
@@ -66,6 +67,7 @@ patterns:
   qualified_identifier template_function template_type: name
 
 heads:
+  primitive_type: any
   struct_specifier union_specifier class_specifier enum_specifier qualified_identifier: name
   template_type template_function template_method: name&arguments
   template_argument_list parenthesized_expression base_class_clause: any
@@ -85,4 +87,9 @@ members:
 inherits:
   class_specifier struct_specifier: {base: any:base_class_clause/any, heir: name}
 
+# Macros that stand for attributes or for nothing, such as `LIB_API`, which the grammars cannot tell from types.
+blanked:
+  - '(?m)^[ \t]*(?:(?:static|extern|inline) )*([A-Z][A-Z0-9_]+)[ \t]+(?:(?:const|struct|enum|unsigned|void|int|char|bool|static|inline|explicit|virtual)\b|[\w:]+[ \t]+[*&]*(?:[\w:]+|\(\w+\))[ \t]*\()'
+  - '\b(?:class|struct)[ \t]+([A-Z][A-Z0-9_]+)[ \t]+\w+\s*(?::[^:]|\{|final\b)'
+  - '(?m)^(\w*(?:NAMESPACE|_DECLS)\w*)\r?$'
 unparsed: [preproc_arg]

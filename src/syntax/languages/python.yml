@@ -35,6 +35,7 @@ declarations:
   parameters lambda_parameters: {name: any, kind: parameter}
   typed_parameter: {name: first, kind: parameter, type: type}
   default_parameter typed_default_parameter: {name: name, kind: parameter, type: type|value}
+  assignment if left:attribute: {name: left, kind: variable, type: type|right, tentative: true}
   assignment: {name: left, kind: variable, type: type|right}
   for_statement for_in_clause: {name: left, kind: variable, type: right, unlisted: true}
   named_expression: {name: name, kind: variable, type: value, unlisted: true, within: [function_definition, lambda, module]}

@@ -1,6 +1,8 @@
 names:
   identifier field_identifier shorthand_field_identifier self metavariable: any
   type_identifier: type
+  # Among a macro's arguments, a method may be called `char`.
+  primitive_type: any
 selves: [self, Self]
 shadowing: true
 index_files: [mod, lib, main]
@@ -47,6 +49,7 @@ declarations:
   match_arm: {name: pattern, kind: variable, type: ../../value, inside: true, lower_case: true}
   use_as_clause: {name: alias, kind: import, type: path}
   extern_crate_declaration: {name: alias|name, kind: import}
+  scoped_use_list if list/any:self: {name: path/name|path, kind: import}
   use_declaration: {name: argument, kind: import}
 
 patterns:
@@ -60,6 +63,7 @@ patterns:
   dynamic_type: trait
 
 heads:
+  primitive_type: any
   generic_type generic_type_with_turbofish: type&type_arguments
   type_arguments trait_bounds bounded_type tuple_type try_expression await_expression: any
   parenthesized_expression unary_expression tuple_expression bracketed_type: any
@@ -89,5 +93,8 @@ import_paths:
   use_declaration: ~
   scoped_use_list: path
 
+# Without its name, a call of one of these macros is a tuple or an array, and its arguments are parsed.
+blanked:
+  - '\b((?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic|vec|dbg)!)[(\[]'
 unparsed: [token_tree, token_repetition]
 keywords: {fn: function, struct: struct, enum: enum, trait: trait, type: type, const: constant, static: constant}
