@@ -19,7 +19,7 @@ const WORK: Duration = Duration::from_millis(30);
 pub struct Sample {
     pub cpu: Duration,
     /// A thread is running, or waiting for a core or the disk. On a loaded machine that is the only sign of work.
-    runnable: bool,
+    pub runnable: bool,
 }
 
 impl Sample {

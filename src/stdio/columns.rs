@@ -4,22 +4,18 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::seam::{Position, Range, ServerInfo};
+use crate::seam::{Position, Range};
 use crate::text::{Text, identifier_at, offset_in_line, utf16_len};
 
 /// What a server's columns count.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Unit {
+    #[default]
     Utf16,
     CodePoint,
 }
 
 impl Unit {
-    pub fn of(server: &ServerInfo) -> Self {
-        // pylsp counts Python's string indices, and does not say so.
-        if server.name.as_deref() == Some("pylsp") { Self::CodePoint } else { Self::Utf16 }
-    }
-
     pub fn to_server(self, position: Position, text: &Text) -> Position {
         let line = text.line(position.line);
         match self {

@@ -1,17 +1,20 @@
 //! What a running server has yet to learn about the disk. Most servers do not look for themselves.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
+use tokio::task::spawn_blocking;
+
+use super::includers;
 use super::project::Family;
 use super::provider::Context;
-use crate::seam::Extension;
-use crate::workspace::{Change, Changes, Subscription, Watcher};
+use super::quirks::Quirks;
+use crate::workspace::{Change, ChangeKind, Changes, Subscription, Watcher};
 
 /// With more changed sources than this, a new process is quicker than showing each to the old one.
-const MAX_TOUCHES: usize = 64;
+const MAX_SHOWN: usize = 64;
 
 /// What it takes to bring a server up to date.
 pub enum Remedy {
@@ -22,52 +25,87 @@ pub enum Remedy {
 }
 
 pub struct Freshness {
+    context: Arc<Context>,
     watcher: Arc<Watcher>,
     subscription: Subscription,
     started: SystemTime,
     /// Files that are followed even if they are ignored: manifests, and those that queries and answers named.
     followed: HashSet<PathBuf>,
-    /// Changed sources that it has not been shown, with their languages. A cancelled query leaves them for the next.
-    stale: BTreeMap<PathBuf, Arc<str>>,
+    /// Sources that it must be shown. A cancelled query leaves them for the next.
+    stale: BTreeSet<PathBuf>,
+    /// When each includer of a changed header was last found stale.
+    includers: HashMap<PathBuf, Instant>,
+    /// The words whose includers were looked for since the last change.
+    searched: HashSet<String>,
 }
 
 impl Freshness {
     /// `followed` are files that the caller includes itself.
-    pub fn new(watcher: Arc<Watcher>, followed: &[PathBuf]) -> Self {
-        let (subscription, started) = (watcher.subscribe(), SystemTime::now());
-        Self { watcher, subscription, started, followed: followed.iter().cloned().collect(), stale: BTreeMap::new() }
+    pub fn new(context: Arc<Context>, watcher: Arc<Watcher>, followed: &[PathBuf]) -> Self {
+        let (subscription, started, followed) =
+            (watcher.subscribe(), SystemTime::now(), followed.iter().cloned().collect());
+        let (stale, includers, searched) = Default::default();
+        Self { context, watcher, subscription, started, followed, stale, includers, searched }
     }
 
     /// Follows files that the server may have read at any time in its life. Returns whether any is new.
     pub fn follow(&mut self, files: impl IntoIterator<Item = PathBuf>) -> bool {
-        let new: Vec<_> = files.into_iter().filter(|file| self.followed.insert(file.clone())).collect();
+        let mut new: Vec<_> = files.into_iter().filter(|file| !self.followed.contains(file)).collect();
+        new.retain(|file| self.followed.insert(file.clone()));
         let any = !new.is_empty();
         self.watcher.include_since(new, self.started);
         any
     }
 
     /// Takes in what the watcher has reported so far.
-    pub fn review(&mut self, context: &Context) -> Remedy {
+    pub fn review(&mut self, quirks: Quirks) -> Remedy {
         let changes = match self.subscription.take() {
             None => return Remedy::None,
             Some(Changes::Unknown) => return Remedy::Restart,
             Some(Changes::Files(changes)) => changes,
         };
-        let families: Vec<_> = context.languages.keys().filter_map(Family::of).collect();
-        for Change { path, .. } in &changes {
-            if families.iter().any(|family| family.is_shaped_by(path)) {
-                return Remedy::Restart;
+        let families: Vec<_> = self.context.languages.keys().filter_map(Family::of).collect();
+        let (mut restart, mut sources) = (false, 0);
+        for Change { path, kind } in &changes {
+            restart |= families.iter().any(|family| family.is_shaped_by(path));
+            if let Some(name) = path.file_name().filter(|_| includers::is_header(path))
+                && families.iter().any(|family| family.has_headers)
+            {
+                self.context.changed_headers.lock().insert(name.into(), Instant::now());
+                self.searched.clear();
             }
-            if let Some(language) = Extension::of(path).and_then(|extension| context.languages.get(&extension)) {
-                self.stale.insert(path.clone(), language.clone());
+            if self.context.language(path).is_some() {
+                restart |= quirks.misses_new_files && *kind == ChangeKind::Created;
+                sources += 1;
+                self.stale.insert(path.clone());
             }
         }
-        if self.stale.len() > MAX_TOUCHES { Remedy::Restart } else { Remedy::Tell(changes) }
+        if restart || sources > MAX_SHOWN { Remedy::Restart } else { Remedy::Tell(changes) }
     }
 
-    /// A changed source other than `asked`, which the query itself will show.
-    pub fn next_stale(&self, asked: &Path) -> Option<(PathBuf, Arc<str>)> {
-        self.stale.iter().find(|(file, _)| *file != asked).map(|(file, language)| (file.clone(), language.clone()))
+    /// Before a search for `word`, marks the sources where a changed header may have changed what it means. Showing
+    /// every includer would take as long as a build.
+    pub async fn suspect_includers(&mut self, word: &str) {
+        let changed = self.context.changed_headers.lock().clone();
+        if changed.is_empty() || self.searched.contains(word) {
+            return;
+        }
+        let (context, sought) = (self.context.clone(), word.to_owned());
+        let found = spawn_blocking(move || {
+            let is_source = |file: &Path| context.language(file).is_some();
+            includers::holding(&sought, &changed, &context.root, is_source, context.settings.max_document_bytes)
+        });
+        for (file, changed) in found.await.unwrap_or_default() {
+            if self.includers.insert(file.clone(), changed) != Some(changed) {
+                self.stale.insert(file);
+            }
+        }
+        self.searched.insert(word.into());
+    }
+
+    /// A source to show other than `asked`, which the query itself will show.
+    pub fn next_stale(&self, asked: &Path) -> Option<PathBuf> {
+        self.stale.iter().find(|file| *file != asked).cloned()
     }
 
     pub fn shown(&mut self, file: &Path) {

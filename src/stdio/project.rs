@@ -15,6 +15,7 @@ pub struct Family {
     without: Option<&'static str>,
     /// Whether servers look for the manifest at the root, rather than upward from each file.
     loads_from_root: bool,
+    pub has_headers: bool,
 }
 
 /// Lock files that a server writes itself, such as `Cargo.lock`, are left out: they would restart it for nothing.
@@ -28,6 +29,7 @@ const FAMILIES: [Family; 6] = [
              `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` or `bear -- make`",
         ),
         loads_from_root: false,
+        has_headers: true,
     },
     Family {
         extensions: &[".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"],
@@ -37,6 +39,7 @@ const FAMILIES: [Family; 6] = [
             "the server sees only this file and what it imports. Add one, or a jsconfig.json, that covers the project",
         ),
         loads_from_root: false,
+        has_headers: false,
     },
     Family {
         extensions: &[".rs"],
@@ -44,6 +47,7 @@ const FAMILIES: [Family; 6] = [
         settings: &["rust-analyzer.toml", "rust-toolchain*", "build.rs"],
         without: Some("the file belongs to no crate that the server can load"),
         loads_from_root: true,
+        has_headers: false,
     },
     Family {
         extensions: &[".go"],
@@ -51,6 +55,7 @@ const FAMILIES: [Family; 6] = [
         settings: &[],
         without: Some("the server sees only this folder's package. Create one with `go mod init`"),
         loads_from_root: true,
+        has_headers: false,
     },
     Family {
         extensions: &[".py", ".pyi"],
@@ -58,6 +63,7 @@ const FAMILIES: [Family; 6] = [
         settings: &["uv.lock", "poetry.lock", "requirements*.txt"],
         without: None,
         loads_from_root: true,
+        has_headers: false,
     },
     Family {
         extensions: &[".lua"],
@@ -65,6 +71,7 @@ const FAMILIES: [Family; 6] = [
         settings: &[],
         without: None,
         loads_from_root: true,
+        has_headers: false,
     },
 ];
 
@@ -112,10 +119,6 @@ impl Project {
             }
         }
         Some(project)
-    }
-
-    pub fn top(&self) -> Option<&Path> {
-        self.nearest.as_ref().map(|(_, folder)| folder.as_path())
     }
 
     /// Why a search from this file may come up short.

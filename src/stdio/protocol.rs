@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Settings;
+use super::quirks::Quirks;
 use crate::seam::{Hover, Operation, Position, Range, ServerInfo, Uri};
 use crate::workspace::ChangeKind;
 
@@ -118,6 +119,7 @@ pub fn question(operation: Operation, uri: &Uri, position: Position, id: u64) ->
 #[derive(Debug)]
 pub struct Abilities {
     pub info: ServerInfo,
+    pub quirks: Quirks,
     pub opens_documents: bool,
     /// Such a server publishes none, and holds requests back until it has loaded.
     pub pulls_diagnostics: bool,
@@ -141,12 +143,14 @@ impl Abilities {
         let version = built.as_ref().and_then(|record| record["Version"].as_str()).or(about("version"));
         let sync = &capabilities["textDocumentSync"];
         let encoding = capabilities["positionEncoding"].as_str();
+        let info = ServerInfo {
+            name: about("name").map(str::to_owned),
+            version: version.map(str::to_owned),
+            operations: Operation::ALL.into_iter().filter(offers).collect(),
+        };
         Self {
-            info: ServerInfo {
-                name: about("name").map(str::to_owned),
-                version: version.map(str::to_owned),
-                operations: Operation::ALL.into_iter().filter(offers).collect(),
-            },
+            quirks: Quirks::of(&info),
+            info,
             opens_documents: sync["openClose"] == true
                 || TextDocumentSyncKind::deserialize(sync).is_ok_and(|kind| kind != TextDocumentSyncKind::NONE),
             pulls_diagnostics: has("diagnosticProvider"),

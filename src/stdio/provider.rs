@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::Settings;
+use super::includers::ChangedHeaders;
 use super::worker::{Job, Order, Worker};
 use crate::seam::{
     Cancel, CancelReason, Code, Error, Events, Extension, Mapping, Provider, ProviderId, Reply, Request,
@@ -75,6 +76,7 @@ impl StdioProvider {
             settings: self.settings.clone(),
             reach: self.reach,
             events: self.events.clone(),
+            changed_headers: Mutex::default(),
             state: Mutex::new(ServerState::Stopped),
         });
         let (jobs, inbox) = mpsc::unbounded_channel();
@@ -110,11 +112,18 @@ pub struct Context {
     pub languages: BTreeMap<Extension, Arc<str>>,
     pub settings: Settings,
     pub reach: Reach,
+    /// It outlives a process, as the index that a C server stores does.
+    pub changed_headers: Mutex<ChangedHeaders>,
     events: Events,
     state: Mutex<ServerState>,
 }
 
 impl Context {
+    /// The language id of a file that this server takes.
+    pub fn language(&self, file: &Path) -> Option<&str> {
+        self.languages.get(&Extension::of(file)?).map(|language| &**language)
+    }
+
     pub fn publish(&self, kind: impl FnOnce() -> ServerEventKind) {
         self.events.publish(&self.id, &self.root, kind);
     }

@@ -4,10 +4,11 @@
 
 use std::time::Duration;
 
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
 
 use super::activity::{self, Activity, Sample};
 use super::connection::Connection;
+use super::protocol::Abilities;
 use super::remarks::Weight;
 use super::status::{Claim, Status};
 use crate::seam::Error;
@@ -17,24 +18,30 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(40);
 const LOADING_WORK: Duration = Duration::from_millis(100);
 /// Longer than the timers that servers set between the steps of loading.
 const PAUSE: Duration = Duration::from_millis(600);
+const SHORT_PAUSE: Duration = Duration::from_millis(150);
+/// How long a runnable thread may have to wait for a core.
+const OVERTAKING: Duration = Duration::from_millis(100);
 /// For a server that has neither worked nor spoken, and may yet start.
 const LONG_PAUSE: Duration = Duration::from_secs(2);
 
-/// How a server showed that it has loaded the open file's project.
+/// Why a server is taken to have loaded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Loaded {
-    Published,
-    WentIdle,
+    Shown,
     /// It stayed silent, and its work cannot be seen.
     Presumed,
 }
 
 /// Waits for the first diagnostics of the open file.
-pub async fn loaded(connection: &Connection) -> Result<Loaded, Error> {
+pub async fn loaded(connection: &Connection, abilities: &Abilities) -> Result<Loaded, Error> {
+    if abilities.pulls_diagnostics {
+        return Ok(Loaded::Shown);
+    }
     let patience = connection.context.settings.patience;
-    let published = |status: &Status| status.diagnostics.published.then_some(Loaded::Published);
-    wait(connection, published, |idle| {
-        if idle < PAUSE.min(patience) {
+    let pause = if abilities.quirks.loads_without_pause { SHORT_PAUSE } else { PAUSE };
+    let published = |status: &Status| status.diagnostics.published.then_some(Loaded::Shown);
+    let loaded = wait(connection, published, |idle| {
+        if idle < pause.min(patience) {
             return None;
         }
         let (announced, startup_cpu) = {
@@ -42,14 +49,28 @@ pub async fn loaded(connection: &Connection) -> Result<Loaded, Error> {
             (status.work.announcements > 0 && !status.work.is_busy(), status.startup_cpu)
         };
         if announced || Sample::of(connection.pid).is_some_and(|sample| sample.cpu >= startup_cpu + LOADING_WORK) {
-            Some(Loaded::WentIdle)
+            Some(Loaded::Shown)
         } else if activity::may_be_relay(connection.pid) {
             (idle >= patience).then_some(Loaded::Presumed)
         } else {
-            (idle >= LONG_PAUSE.min(patience)).then_some(Loaded::WentIdle)
+            (idle >= LONG_PAUSE.min(patience)).then_some(Loaded::Shown)
         }
-    })
-    .await
+    });
+    let loaded = loaded.await?;
+    late_announcement(connection).await;
+    Ok(loaded)
+}
+
+/// The diagnostics of a small file can overtake the thread that is about to announce the indexing.
+async fn late_announcement(connection: &Connection) {
+    let began = Instant::now();
+    while connection.status().work.announcements == 0 && began.elapsed() < OVERTAKING {
+        let runnable = Sample::of(connection.pid).is_some_and(|sample| sample.runnable);
+        if !runnable {
+            break;
+        }
+        sleep(Duration::from_millis(1)).await;
+    }
 }
 
 /// Waits until the work that the server announced has ended, or has evidently been forgotten.

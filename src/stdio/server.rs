@@ -17,7 +17,7 @@ use super::provider::Context;
 use super::readiness::{self, Loaded};
 use super::remarks::sentence;
 use crate::seam::{Code, Error, Operation, Position, Uri};
-use crate::text::{self, Text};
+use crate::text::{self, Text, identifier_at, offset_in_line};
 use crate::workspace::{Source, Watcher};
 
 /// The pauses before asking again double from the first to the second.
@@ -28,8 +28,22 @@ pub struct Question<'a> {
     pub position: Position,
     pub source: &'a Arc<Source>,
     pub language_id: &'a str,
-    /// The top of the file's project, if a manifest marks one.
-    pub project: Option<&'a Path>,
+}
+
+impl Question<'_> {
+    /// Whether the answer depends on files that this one does not lead to.
+    pub fn is_search(&self) -> bool {
+        match self.operation {
+            Operation::FindReferences | Operation::GoToImplementation => true,
+            Operation::GoToDefinition | Operation::Hover => false,
+        }
+    }
+
+    fn word(&self) -> Option<&str> {
+        let line = self.source.text.line(self.position.line);
+        let at = offset_in_line(line, self.position.character);
+        identifier_at(line, at).or_else(|| identifier_at(line, at.checked_sub(1)?)).map(|word| &line[word])
+    }
 }
 
 pub struct Server {
@@ -37,8 +51,8 @@ pub struct Server {
     pub freshness: Freshness,
     /// At most one document is open, so opens and closes alternate.
     open: Option<Arc<Source>>,
-    /// The project that it last showed to have loaded, and how.
-    loaded: Option<(Option<PathBuf>, Loaded)>,
+    /// How it showed that it has loaded. A cancelled query leaves the wait to the next.
+    loaded: Option<Loaded>,
     answered: bool,
 }
 
@@ -46,7 +60,7 @@ impl Server {
     /// `places` are files to follow from the start. The handshake goes on even if the query that began it does not.
     pub fn start(context: &Arc<Context>, watcher: &Arc<Watcher>, places: &[PathBuf]) -> Result<Self, Error> {
         let connection = Connection::open(context)?;
-        let freshness = Freshness::new(watcher.clone(), places);
+        let freshness = Freshness::new(context.clone(), watcher.clone(), places);
         let (watcher, places, greeted) = (watcher.clone(), places.to_owned(), connection.clone());
         tokio::spawn(async move {
             // Every watch is in place before the server learns the root, so it reads nothing that can change unseen.
@@ -62,13 +76,14 @@ impl Server {
 
     /// Passes on the changes reported so far. Returns whether there were any, or `None` if it takes a new process.
     pub fn tell_changes(&mut self) -> Option<bool> {
-        match self.freshness.review(&self.connection.context) {
+        let abilities = self.connection.status().abilities.clone();
+        match self.freshness.review(abilities.as_ref().map(|abilities| abilities.quirks).unwrap_or_default()) {
             Remedy::None => Some(false),
             Remedy::Restart => None,
             Remedy::Tell(changes) => {
                 self.close();
                 // Before the handshake it has read nothing, and must be told nothing.
-                if self.connection.status().abilities.is_some() {
+                if abilities.is_some() {
                     let changes = changes.iter().map(|change| (change.path.as_path(), change.kind));
                     self.connection.notify(DidChangeWatchedFiles::METHOD, protocol::did_change_files(changes));
                 }
@@ -82,11 +97,16 @@ impl Server {
         let abilities = self.connection.until(|status| status.abilities.clone()).await?;
         self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;
         if self.loaded.is_none() {
-            self.load(question, &abilities).await?;
+            self.open(question.source, question.language_id);
+            self.set_awaited(true);
+            self.loaded = Some(readiness::loaded(&self.connection, &abilities).await?);
         }
-        self.show_changed_files(&question.source.path, &abilities).await?;
-        self.load(question, &abilities).await?;
-        let unit = Unit::of(&abilities.info);
+        if let Some(word) = question.word().filter(|_| question.is_search()) {
+            self.freshness.suspect_includers(word).await;
+        }
+        self.show_stale_files(&question.source.path, &abilities).await?;
+        self.open(question.source, question.language_id);
+        let unit = abilities.quirks.columns;
         let position = unit.to_server(question.position, &question.source.text);
         let result = self.settled(question.operation, &question.source.path, position).await;
         self.freshness.shown(&question.source.path);
@@ -111,39 +131,21 @@ impl Server {
         Err(Error::new(Code::UnsupportedOperation, format!("the server \"{}\" {lack}", self.connection.context.id)))
     }
 
-    /// Opens the file and waits for its project. Some servers load each project when they first meet it.
-    async fn load(&mut self, question: &Question<'_>, abilities: &Abilities) -> Result<(), Error> {
-        self.open(question.source, question.language_id);
-        let in_root = question.source.path.starts_with(&self.connection.context.root);
-        let known = self.loaded.as_ref().is_some_and(|(project, how)| {
-            *how != Loaded::Published || !in_root || project.as_deref() == question.project
-        });
-        if !known {
-            let how = if abilities.pulls_diagnostics {
-                Loaded::WentIdle
-            } else {
-                self.set_awaited(true);
-                readiness::loaded(&self.connection).await?
-            };
-            self.loaded = Some((question.project.map(Path::to_owned), how));
-        }
-        Ok(())
-    }
-
-    /// Opens each changed source and asks one question of it, which is what makes many servers read it.
-    async fn show_changed_files(&mut self, asked: &Path, abilities: &Abilities) -> Result<(), Error> {
+    /// Opens each stale source and asks one question of it, which is what makes many servers read it.
+    async fn show_stale_files(&mut self, asked: &Path, abilities: &Abilities) -> Result<(), Error> {
         let cheap =
             [Operation::Hover, Operation::GoToDefinition, Operation::GoToImplementation, Operation::FindReferences];
         let Some(operation) = cheap.into_iter().find(|operation| abilities.info.operations.contains(operation)) else {
             return Ok(());
         };
-        while let Some((path, language)) = self.freshness.next_stale(asked) {
-            let text = match text::read(&path, self.connection.context.settings.max_document_bytes) {
+        let context = self.connection.context.clone();
+        while let Some(path) = self.freshness.next_stale(asked) {
+            let text = match text::read(&path, context.settings.max_document_bytes) {
                 Err(text::ReadError::Missing) => Some(Text::new("")),
                 read => read.ok(),
             };
-            if let Some(text) = text {
-                self.open(&Arc::new(Source { path: path.clone(), text }), &language);
+            if let Some((text, language)) = text.zip(context.language(&path)) {
+                self.open(&Arc::new(Source { path: path.clone(), text }), language);
                 self.request(operation, &path, Position::default()).await?;
                 self.close();
                 self.connection.update(|status| status.remarks.forget_logged());
@@ -206,7 +208,7 @@ impl Server {
         let id = &self.connection.context.id;
         let stderr = if empty { self.connection.stderr.lock().since(stderr_mark) } else { String::new() };
         let mut notes = self.connection.update(|status| status.remarks.notes(id, empty, &stderr));
-        if matches!(self.loaded, Some((_, Loaded::Presumed))) {
+        if self.loaded == Some(Loaded::Presumed) {
             notes.push(format!("The server \"{id}\" gave no sign of having loaded, so this answer may be incomplete."));
         }
         notes

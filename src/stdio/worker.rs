@@ -139,13 +139,8 @@ impl Worker {
 
     async fn answer(&mut self, request: &Request, language_id: &str) -> Result<Reply, Error> {
         let (source, project) = self.read(request).await?;
-        let question = Question {
-            operation: request.operation,
-            position: request.position,
-            source: &source,
-            language_id,
-            project: project.as_ref().and_then(Project::top),
-        };
+        let question =
+            Question { operation: request.operation, position: request.position, source: &source, language_id };
         let places = project.iter().flat_map(|project| &project.places).chain([&source.path]);
         let places: Vec<_> = places.cloned().collect();
         let mut reply = match self.attempt(&question, &places).await {
@@ -156,7 +151,7 @@ impl Worker {
         }?;
         self.failures = 0;
         reply.notes.extend(source.decoding_note());
-        reply.notes.extend(self.shortfall(request.operation, &reply.result, &source, project.as_ref()));
+        reply.notes.extend(self.shortfall(&question, &reply.result, project.as_ref()));
         Ok(reply)
     }
 
@@ -268,19 +263,9 @@ impl Worker {
     }
 
     /// A known cause of short answers that bears on this one.
-    fn shortfall(
-        &self,
-        operation: Operation,
-        result: &QueryResult,
-        source: &Source,
-        project: Option<&Project>,
-    ) -> Option<String> {
-        let searches = match operation {
-            Operation::FindReferences | Operation::GoToImplementation => true,
-            Operation::GoToDefinition | Operation::Hover => false,
-        };
-        let root = &self.context.root;
-        if !source.path.starts_with(root) {
+    fn shortfall(&self, question: &Question, result: &QueryResult, project: Option<&Project>) -> Option<String> {
+        let (root, searches) = (&self.context.root, question.is_search());
+        if !question.source.path.starts_with(root) {
             let note = "This was asked from outside the root, where some servers miss the workspace's own uses. Ask from \
                         one of those to see them all.";
             return searches.then(|| note.into());

@@ -5,5 +5,6 @@ mod agents;
 mod config;
 mod explorer;
 mod projects;
+mod servers;
 #[path = "../support/mod.rs"]
 mod support;

@@ -2,6 +2,10 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod answers;
+mod faults;
+mod fresh;
+mod lifecycle;
 mod rig;
+mod settled;
 #[path = "../support/mod.rs"]
 mod support;

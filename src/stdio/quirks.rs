@@ -1,0 +1,28 @@
+//! Where a known server departs from the protocol without saying so. It is known by the name that it gives itself.
+
+use super::columns::Unit;
+use crate::seam::ServerInfo;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Quirks {
+    pub columns: Unit,
+    /// It ignores our word that a file was created, and forgets the file again when it is closed.
+    pub misses_new_files: bool,
+    /// It loads in one go, so a short rest already shows that it is done.
+    pub loads_without_pause: bool,
+}
+
+impl Quirks {
+    pub fn of(server: &ServerInfo) -> Self {
+        match server.name.as_deref() {
+            Some("pylsp") => Self { columns: Unit::CodePoint, ..Self::default() },
+            Some("sumneko.lua") => Self { misses_new_files: true, loads_without_pause: true, ..Self::default() },
+            _ => Self::default(),
+        }
+    }
+}
+
+/// Whether the provider converts this server's columns, which other clients take for UTF-16.
+pub fn counts_code_points(server: &ServerInfo) -> bool {
+    Quirks::of(server).columns == Unit::CodePoint
+}

@@ -1,0 +1,112 @@
+//! The next answer follows the disk. The scripted server never looks at it again by itself.
+
+use std::fs;
+use std::time::Duration;
+
+use symwalk::seam::Operation;
+use symwalk::workspace::{Reach, Watcher};
+
+use crate::rig::{ALL, FILES, Rig};
+use crate::support::Workspace;
+
+/// With every watch it wants, with one, and with none.
+const ALLOWANCES: [usize; 3] = [usize::MAX, 1, 0];
+
+async fn others(rig: &Rig) -> Vec<String> {
+    rig.references().await.into_iter().filter(|place| !ALL.contains(&place.as_str())).collect()
+}
+
+#[tokio::test]
+async fn a_change_made_right_before_a_query_is_in_its_answer() {
+    for allowance in ALLOWANCES {
+        let rig = Rig::new(&[]);
+        let _watcher = Watcher::with_allowance(rig.workspace.root(), allowance);
+        let workspace = &rig.workspace;
+        let rename = |from, to| fs::rename(workspace.path(from), workspace.path(to)).unwrap();
+        assert_eq!(rig.references().await, ALL);
+
+        workspace.write("new/deep/d.x", "area ");
+        assert_eq!(others(&rig).await, ["new/deep/d.x:0:0"]);
+        for round in 1..=20 {
+            workspace.write("new/deep/d.x", ["area ", " area"][round % 2]);
+            assert_eq!(others(&rig).await, [format!("new/deep/d.x:0:{}", round % 2)], "{allowance} watches");
+        }
+        workspace.write("saving", "\narea");
+        rename("saving", "new/deep/d.x");
+        assert_eq!(others(&rig).await, ["new/deep/d.x:1:0"]);
+        rename("new", "moved");
+        assert_eq!(others(&rig).await, ["moved/deep/d.x:1:0"]);
+        rename("moved/deep/d.x", "moved/deep/e.x");
+        assert_eq!(others(&rig).await, ["moved/deep/e.x:1:0"]);
+        fs::remove_dir_all(workspace.path("moved")).unwrap();
+        assert_eq!(rig.references().await, ALL);
+
+        assert_eq!(rig.seen("started").len(), 1);
+        assert_eq!(rig.seen("didChangeWatchedFiles")[0]["params"]["changes"][0]["type"], 1);
+        rig.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn a_branch_switch_starts_one_new_process() {
+    let rig = Rig::new(&[]);
+    assert_eq!(rig.references().await, ALL);
+    for number in 0..5000 {
+        rig.workspace.write(format!("branch/{}/{number}.x", number % 50), "area");
+    }
+    assert_eq!(others(&rig).await.len(), 5000);
+    assert_eq!((rig.seen("started").len(), rig.seen("didOpen").len()), (2, 2));
+    rig.finish().await;
+}
+
+#[tokio::test]
+async fn an_ignored_file_is_followed_once_an_answer_names_it() {
+    let workspace = Workspace::new(&FILES);
+    workspace.write(".gitignore", "generated/\n");
+    workspace.write("generated/deep/g.x", "area");
+    let rig = Rig::build(workspace, Reach::Root, &[], |_| {});
+    rig.ask(Operation::Hover, "a.x").await.unwrap();
+
+    rig.workspace.write("generated/deep/g.x", " area");
+    assert_eq!(others(&rig).await, ["generated/deep/g.x:0:1"], "changed before it was named");
+    fs::remove_dir_all(rig.workspace.path("generated")).unwrap();
+    assert_eq!(rig.references().await, ALL);
+    rig.workspace.write("generated/deep/g.x", "\narea");
+    assert_eq!(others(&rig).await, ["generated/deep/g.x:1:0"]);
+}
+
+#[tokio::test]
+async fn an_ignored_manifest_restarts_the_server_and_another_languages_does_not() {
+    let workspace = Workspace::new(&[("a.c", "area"), (".gitignore", "build/\ncompile_commands.json\n")]);
+    let rig = Rig::build(workspace, Reach::Root, &[], |_| {});
+    rig.ask(Operation::Hover, "a.c").await.unwrap();
+    for (file, starts) in [
+        ("build/compile_commands.json", 2),
+        ("build/compile_commands.json", 3),
+        ("compile_commands.json", 4),
+        ("build/a.o", 4),
+        ("Cargo.toml", 4),
+    ] {
+        rig.workspace.write(file, "[]");
+        rig.ask(Operation::Hover, "a.c").await.unwrap();
+        assert_eq!(rig.seen("started").len(), starts, "{file}");
+    }
+    rig.finish().await;
+}
+
+#[tokio::test]
+async fn a_lingering_open_ends_for_another_file_or_any_change() {
+    let rig = Rig::with(&[], |settings| settings.linger = Duration::from_secs(3600));
+    let opens_after = async |file| {
+        rig.ask(Operation::Hover, file).await.unwrap();
+        rig.seen("didOpen").len()
+    };
+    assert_eq!([opens_after("a.x").await, opens_after("a.x").await, opens_after("b.x").await], [1, 1, 2]);
+    rig.workspace.write("table.inc", "");
+    assert_eq!([opens_after("b.x").await, opens_after("b.x").await], [3, 3]);
+    rig.finish().await;
+
+    let rig = Rig::with(&[], |settings| settings.linger = Duration::from_millis(20));
+    rig.references().await;
+    rig.until_seen("didClose", 1).await;
+}

@@ -1,0 +1,99 @@
+//! No answer leaves the provider while the server is loading.
+
+use std::time::Duration;
+
+use symwalk::seam::{Cancel, Code};
+
+use crate::rig::{ALL, Rig, places};
+
+const KINDS: [&str; 3] = ["progress", "status", "silent"];
+
+fn impatient(flags: &[&str]) -> Rig {
+    Rig::with(flags, |settings| settings.patience = Duration::from_millis(300))
+}
+
+#[tokio::test]
+async fn the_first_answer_is_the_complete_one() {
+    for kind in KINDS {
+        assert_eq!(Rig::new(&["--load", kind, "--load-ms", "100"]).references().await, ALL, "{kind}");
+    }
+}
+
+#[tokio::test]
+async fn a_cancelled_first_query_does_not_let_the_second_through() {
+    for kind in KINDS {
+        let rig = Rig::new(&["--load", kind, "--load-until", "@loaded"]);
+        let cancel = Cancel::default();
+        let (first, second, ()) = tokio::join!(rig.search(&cancel), rig.references(), async {
+            rig.until_seen("didOpen", 1).await;
+            cancel.give_up();
+            rig.until_seen("didOpen", 2).await;
+            // Time for a wrong answer to slip out.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            rig.signal("loaded");
+        });
+        assert_eq!(first.unwrap_err().code, Code::Cancelled);
+        assert_eq!(second, ALL, "{kind}");
+        assert_eq!(rig.seen("started").len(), 1);
+        rig.finish().await;
+    }
+}
+
+#[tokio::test]
+async fn the_deadline_gives_not_ready_with_the_progress_and_spares_the_server() {
+    let flags = ["--load", "progress", "--load-until", "@loaded"];
+    let rig = Rig::with(&flags, |settings| (settings.kill_grace, settings.patience) = (Duration::ZERO, Duration::ZERO));
+    loop {
+        // The one in the queue is told the same.
+        let (first, second) = tokio::join!(rig.search_for(200), rig.search_for(100));
+        let errors = [first.unwrap_err(), second.unwrap_err()];
+        assert_eq!(errors[0].code, Code::NotReady);
+        if errors.iter().all(|error| error.code == Code::NotReady && error.message.contains("Indexing 33% 1/3")) {
+            break;
+        }
+    }
+    rig.signal("loaded");
+    assert_eq!(rig.references().await, ALL);
+    assert_eq!(rig.seen("started").len(), 1);
+}
+
+#[tokio::test]
+async fn a_silent_server_is_waited_for_as_long_as_it_works() {
+    let reply = impatient(&["--load", "silent", "--load-ms", "1200"]).search(&Cancel::default()).await.unwrap();
+    assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
+}
+
+#[tokio::test]
+async fn a_server_that_never_publishes_is_asked_once_it_stops_working() {
+    let flags = ["--fault", "never-publish", "--load", "silent", "--load-ms", "800"];
+    // Waiting out this patience would fail the test.
+    let rig = Rig::with(&flags, |settings| settings.patience = Duration::from_secs(3600));
+    let reply = rig.search(&Cancel::default()).await.unwrap();
+    assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
+}
+
+#[tokio::test]
+async fn silence_from_a_server_whose_work_cannot_be_seen_is_noted() {
+    let reply = impatient(&["--fault", "never-publish", "--fault", "relay"]).search(&Cancel::default()).await.unwrap();
+    assert!(reply.notes[0].contains("may be incomplete"), "{reply:?}");
+}
+
+#[tokio::test]
+async fn a_forgotten_token_does_not_block_for_ever() {
+    for (fault, notes) in [("unbegun-token", 0), ("unended-token", 1)] {
+        let reply = impatient(&["--fault", fault]).search(&Cancel::default()).await.unwrap();
+        assert_eq!(places(&reply), ALL);
+        assert_eq!(reply.notes.iter().filter(|note| note.contains("\"Watching\"")).count(), notes);
+    }
+}
+
+#[tokio::test]
+async fn ask_again_is_obeyed_and_never_becomes_an_empty_answer() {
+    assert_eq!(Rig::new(&["--fault", "ask-again", "--once", "@struck"]).references().await, ALL);
+
+    let rig = Rig::new(&["--fault", "ask-again"]);
+    while rig.seen("references").len() < 3 {
+        let error = rig.search_for(300).await.unwrap_err();
+        assert_eq!(error.code, Code::NotReady, "{error}");
+    }
+}
