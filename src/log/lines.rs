@@ -25,7 +25,7 @@ pub(super) enum Line<'a> {
 
 enum Input {
     File(File),
-    Embedded(&'static [u8]),
+    Fixed(&'static [u8]),
 }
 
 enum Coding {
@@ -63,8 +63,8 @@ impl Lines {
         Ok(Self::new(Input::File(File::open(path)?)))
     }
 
-    pub fn embedded(bytes: &'static [u8]) -> Self {
-        Self::new(Input::Embedded(bytes))
+    pub fn fixed(bytes: &'static [u8]) -> Self {
+        Self::new(Input::Fixed(bytes))
     }
 
     fn new(input: Input) -> Self {
@@ -75,10 +75,10 @@ impl Lines {
 
     /// Whether `path` is still this file, and still holds what was read from it.
     pub fn continues(&self, path: &Path) -> bool {
-        let Input::File(file) = &self.input else { return true };
         let identity = |metadata: std::fs::Metadata| (metadata.dev(), metadata.ino());
         // A file that is gone keeps its steps until another takes its place.
         let Ok(named) = path.metadata().map(identity) else { return true };
+        let Input::File(file) = &self.input else { return false };
         let mut tail = vec![0; self.tail.len()];
         file.metadata().is_ok_and(|open| identity(open) == named)
             && file.read_exact_at(&mut tail, self.offset - self.tail.len() as u64).is_ok()
@@ -153,7 +153,7 @@ impl Input {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
         match self {
             Self::File(file) => file.read_at(buffer, offset),
-            Self::Embedded(bytes) => io::Read::read(&mut &bytes[offset as usize..], buffer),
+            Self::Fixed(bytes) => io::Read::read(&mut &bytes[offset as usize..], buffer),
         }
     }
 }

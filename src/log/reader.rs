@@ -41,9 +41,20 @@ impl Reader {
         Ok(Self::new(Lines::open(&path)?, Some(path)))
     }
 
+    /// For following: a file that its agent has not created yet is an empty log, provided that its folder exists.
+    pub fn open_or_await(path: &Path) -> Result<Self, LogError> {
+        let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
+        match Self::open(path) {
+            Err(LogError::Read(ReadError::Missing)) if has_folder => {
+                Ok(Self::new(Lines::fixed(&[]), Some(path.into())))
+            }
+            opened => opened,
+        }
+    }
+
     /// The embedded tour. Its files come from [`demo_project`](super::demo_project).
     pub fn demo() -> Self {
-        Self::new(Lines::embedded(demo::TOUR), None)
+        Self::new(Lines::fixed(demo::TOUR), None)
     }
 
     fn new(lines: Lines, path: Option<PathBuf>) -> Self {
@@ -62,9 +73,7 @@ impl Reader {
     /// Reads for a millisecond or so. Called again after [`Progress::AtEnd`], it follows the file: it costs a few
     /// system calls when nothing has changed, and takes no lock.
     pub fn read_more(&mut self) -> Result<Progress, LogError> {
-        if self.progress == Progress::AtEnd {
-            self.follow()?;
-        }
+        self.follow()?;
         let progress = if self.read_pieces(SLICE)? { Progress::More } else { self.finish()? };
         self.progress = progress;
         Ok(progress)
@@ -107,14 +116,15 @@ impl Reader {
     /// Starts again if the file was rolled back or replaced, or has a newer generation beside it.
     fn follow(&mut self) -> Result<(), LogError> {
         let Some(path) = &self.path else { return Ok(()) };
-        let live = discover::newer_generation(path);
+        // A generation that was named is played to its end first.
+        let live = (self.progress == Progress::AtEnd).then(|| discover::newer_generation(path)).flatten();
         if live.is_none() && self.lines.continues(path) {
             return Ok(());
         }
         let path = live.unwrap_or_else(|| path.clone());
-        let previous = std::mem::replace(self, Self::new(Lines::open(&path)?, Some(path))).parser.log;
-        self.parser.log.revision = previous.revision + 1;
-        self.previous = Some(previous);
+        let old = std::mem::replace(self, Self::new(Lines::open(&path)?, Some(path)));
+        self.parser.log.revision = old.parser.log.revision + 1;
+        self.previous = old.previous.or(Some(old.parser.log));
         Ok(())
     }
 }

@@ -65,6 +65,17 @@ fn a_rollback_is_followed_even_if_the_file_has_grown_again() {
 }
 
 #[test]
+fn a_follower_may_start_before_its_agent() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("walk.jsonl");
+    let mut reader = Reader::open_or_await(&path).unwrap();
+    assert!(asked(&mut reader).is_empty());
+    append(&path, lines(&[header(4)]) + &exchange(1));
+    assert_eq!(asked(&mut reader), [1]);
+    assert!(Reader::open_or_await(&folder.path().join("mistyped/walk.jsonl")).is_err());
+}
+
+#[test]
 fn a_newer_generation_takes_over() {
     let session = tempfile::tempdir().unwrap();
     let (old, new) = (session.path().join("session.jsonl.zstd"), session.path().join("session.v4.jsonl.zstd"));

@@ -128,6 +128,7 @@ impl Session {
             self.seen.quote(&mut step);
             self.last_query = Some(log.steps.len());
         }
+        log.weight += 2 * id.len();
         self.waiting.insert(id, log.steps.len());
         log.push(step);
     }
