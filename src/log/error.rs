@@ -31,12 +31,13 @@ impl From<io::Error> for LogError {
 #[derive(Debug)]
 pub(super) enum LineError {
     /// The line is skipped and counted.
-    Bad,
+    Bad(String),
     Fatal(LogError),
 }
 
 impl From<serde_json::Error> for LineError {
-    fn from(_: serde_json::Error) -> Self {
-        Self::Bad
+    fn from(error: serde_json::Error) -> Self {
+        // Its own "line 1" would mislead.
+        Self::Bad(format!("{:.200}", error.to_string().replace(" at line 1 column ", " at column ")))
     }
 }

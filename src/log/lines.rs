@@ -19,8 +19,8 @@ const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 pub(super) enum Line<'a> {
     Whole(&'a [u8]),
-    /// Too long, or in a damaged frame.
-    Lost,
+    /// With why.
+    Lost(String),
 }
 
 enum Input {
@@ -113,7 +113,7 @@ impl Lines {
                     frames.decoder.reinit()?;
                     (frames.start, frames.lost) = (None, true);
                     (self.offset, self.tail, self.splitter) = (start + 1, Vec::new(), Splitter::default());
-                    sink(Line::Lost);
+                    sink(Line::Lost("its zstd frame is damaged".into()));
                     return Ok(true);
                 };
                 if status.bytes_read + status.bytes_written == 0 {
@@ -176,18 +176,20 @@ struct Splitter {
     partial: Vec<u8>,
     /// The rest of the current line is thrown away.
     too_long: bool,
+    after_cr: bool,
 }
 
 impl Splitter {
-    /// JSON escapes CR inside strings, so a raw one ends a line too. CRLF leaves an empty line, which means nothing.
+    /// JSON escapes CR inside strings, so a raw one ends a line too.
     fn feed(&mut self, mut bytes: &[u8], sink: &mut impl FnMut(Line)) {
         while let Some(end) = memchr::memchr2(b'\n', b'\r', bytes) {
-            if self.partial.is_empty() && !self.too_long {
-                sink(Line::Whole(&bytes[..end]));
-            } else {
+            if !self.partial.is_empty() || self.too_long {
                 self.hold(&bytes[..end], sink);
                 sink(Line::Whole(&std::mem::take(self).partial));
+            } else if !(self.after_cr && bytes[0] == b'\n') {
+                sink(Line::Whole(&bytes[..end]));
             }
+            self.after_cr = bytes[end] == b'\r';
             bytes = &bytes[end + 1..];
         }
         self.hold(bytes, sink);
@@ -195,8 +197,8 @@ impl Splitter {
 
     fn hold(&mut self, bytes: &[u8], sink: &mut impl FnMut(Line)) {
         if self.partial.len() + bytes.len() > MAX_LINE_BYTES {
-            *self = Self { partial: Vec::new(), too_long: true };
-            sink(Line::Lost);
+            *self = Self { too_long: true, ..Self::default() };
+            sink(Line::Lost(format!("it is longer than {MAX_LINE_BYTES} bytes")));
         } else if !self.too_long {
             self.partial.extend(bytes);
         }

@@ -137,6 +137,7 @@ struct Parser {
     /// Some line has been an event of either format.
     recognised: bool,
     strange_lines: usize,
+    ended_lines: usize,
     failure: Option<LogError>,
 }
 
@@ -148,19 +149,24 @@ struct Tagged<'a> {
 
 impl Parser {
     fn line(&mut self, line: Line) {
+        let number = self.ended_lines + 1;
+        self.ended_lines += usize::from(matches!(line, Line::Whole(_)));
         let outcome = match line {
             _ if self.failure.is_some() => return,
             Line::Whole(bytes) if bytes.trim_ascii().is_empty() => return,
             Line::Whole(bytes) if dsh::is_bulk(bytes) => return,
             Line::Whole(bytes) => self.event(&decode(bytes)),
-            Line::Lost => Err(LineError::Bad),
+            Line::Lost(why) => Err(LineError::Bad(why)),
         };
         self.recognised |= matches!(outcome, Ok(true));
         self.strange_lines += usize::from(!self.recognised);
         self.log.revision += u64::from(!matches!(outcome, Ok(false)));
         match outcome {
             Ok(_) => {}
-            Err(LineError::Bad) => self.log.skipped_lines += 1,
+            Err(LineError::Bad(why)) => {
+                self.log.skipped_lines += 1;
+                self.log.first_skipped.get_or_insert_with(|| format!("line {number}: {why}"));
+            }
             Err(LineError::Fatal(error)) => self.failure = Some(error),
         }
     }
@@ -169,7 +175,10 @@ impl Parser {
     fn event(&mut self, line: &str) -> Result<bool, LineError> {
         let Tagged { kind } = serde_json::from_str(line)?;
         match kind.strip_prefix(recording::TYPE_PREFIX) {
-            Some(_) => self.recording.event(line, &mut self.log).map(|()| true),
+            Some(_) => {
+                self.recognised = true;
+                self.recording.event(line, &mut self.log).map(|()| true)
+            }
             None => self.dsh.event(&kind, line, &mut self.log),
         }
     }

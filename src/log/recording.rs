@@ -92,11 +92,12 @@ impl Session {
             NARRATION => {
                 let narration: Narration = serde_json::from_str(line)?;
                 log.scripted |= narration.scripted;
-                log.title = narration.title.or(log.title.take());
+                log.title =
+                    narration.title.as_deref().and_then(prose).map(|title| title.to_string()).or(log.title.take());
                 log.task = narration.task.as_deref().and_then(prose).or(log.task.take());
                 self.words = narration.words.as_deref().and_then(prose);
             }
-            _ => return Err(LineError::Bad),
+            _ => return Err(LineError::Bad(format!("its type is neither {CALL} nor {NARRATION}"))),
         }
         Ok(())
     }

@@ -21,6 +21,8 @@ pub struct Log {
     pub scripted: bool,
     /// Lines that were malformed or too long.
     pub skipped_lines: usize,
+    /// Which was the first of them, and why: "line 7: expected value at column 1".
+    pub first_skipped: Option<String>,
     /// The file ends in the middle of a line or frame.
     pub unfinished: bool,
     /// Differs from the last one seen whenever anything else here does.

@@ -106,8 +106,9 @@ fn bad_lines_are_skipped_and_counted() {
     let too_long = format!("{{\"type\":\"x\",\"data\":\"{}\"}}\n", "x".repeat(17_000_000));
     let bad = "not json\n[1]\n{\"type\":\"tool/call\",\"data\":7}\n{\"type\":\"assistant/chunk\",\"da\n";
     let text = lines(&[header(4), json!({"type": "not/known"})]) + bad + &too_long + "\n" + &exchange(1) + "{\"ty";
-    let log = read_bytes(text).unwrap();
+    let log = read_bytes(text.replace('\n', "\r\n")).unwrap();
     assert_eq!((log.steps.len(), log.skipped_lines, log.unfinished), (1, 5, true));
+    assert!(log.first_skipped.unwrap().starts_with("line 3: "));
 }
 
 #[test]

@@ -27,16 +27,18 @@ pub fn replay_root(log: &Log, options: &Options) -> Result<PathBuf, Failure> {
 
 /// The whole of a log that has calls. What had to be left out is said on stderr.
 fn read_whole(reader: &mut Reader, name: &str) -> Result<Log, Failure> {
-    let log = reader.read_to_end().and_then(|log| log.require_calls().map(|()| log.clone()));
-    match reader.log().skipped_lines {
+    let refuse = |error| Failure::usage(format!("{name} {error}"));
+    let log = reader.read_to_end().map_err(refuse)?.clone();
+    let first = log.first_skipped.as_deref().unwrap_or_default();
+    match log.skipped_lines {
         0 => {}
-        1 => output::say("warning", &format!("1 bad line of {name} was skipped")),
-        lines => output::say("warning", &format!("{lines} bad lines of {name} were skipped")),
+        1 => output::say("warning", &format!("1 bad line of {name} was skipped, {first}")),
+        lines => output::say("warning", &format!("{lines} bad lines of {name} were skipped, first {first}")),
     }
-    if reader.log().unfinished {
+    if log.unfinished {
         output::say("warning", &format!("the last line of {name} is unfinished, and was skipped"));
     }
-    log.map_err(|error| Failure::usage(format!("{name} {error}")))
+    log.require_calls().map_err(refuse).map(|()| log)
 }
 
 /// One line that says what a step asked, under the tool's own names.

@@ -48,10 +48,12 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
             // A reader that has gone must not turn a difference into success.
             output::print_line(format!("{line}\n{}", indented(&details)).trim_end()).ok();
         }
+        let unverified = log.steps.iter().filter(|step| !step.is_lesser()).count() - asked + log.skipped_lines;
+        let rest = if unverified > 0 { format!("; {unverified} skipped") } else { String::new() };
         match (asked, differing) {
             (0, _) => Err(Failure::usage(format!("{name} holds no answered call, so nothing was verified"))),
-            (_, 0) => output::print_line(&format!("{asked} of {asked} answers are the same in {root}")),
-            _ => Err(Failure::failed(format!("{differing} of {asked} answers differ in {root}"))),
+            (_, 0) => output::print_line(&format!("{asked} of {asked} answers are the same in {root}{rest}")),
+            _ => Err(Failure::failed(format!("{differing} of {asked} answers differ in {root}{rest}"))),
         }?;
         Ok(ExitCode::SUCCESS)
     })

@@ -60,7 +60,7 @@ impl Session {
             "tool/result" | "tool/code-dispatch" | "tool/ptc-dispatch" => {
                 let Event::<Outcome> { time, surface_op, data, .. } = Event::parse(line)?;
                 let outcome = data.flatten();
-                let id = outcome.id.as_ref().ok_or(LineError::Bad)?;
+                let id = outcome.id.as_ref().ok_or_else(|| LineError::Bad("a result names no call".into()))?;
                 // The end of a call from the agent's code repeats the call, and some logs have only the end.
                 if kind != "tool/result" && !self.waiting.contains_key(id) {
                     self.call(Event::parse(line)?, log);
