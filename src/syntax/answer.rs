@@ -6,7 +6,7 @@ use super::mention::{Access, Mention};
 use super::modules::{self, Whereabouts};
 use super::project::{File, Found, Project};
 use super::resolve::{Meaning, Resolver};
-use super::tree::Level;
+use super::site::Level;
 use super::{MAX_BYTES, hover, implementations};
 use crate::seam::{Cancel, Code, Error, Hover, Location, Operation, QueryResult, Range, Reply, Request, Uri};
 use crate::text::{self, Offset};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::mention::{Declaration, Mention, Span};
 use super::rules::{BareMembers, Rules};
-use super::tree::Level;
+use super::site::Level;
 
 pub fn bind(mentions: &mut [Mention], rules: &Rules) {
     // Outer scopes sort before the scopes inside them.

@@ -9,7 +9,8 @@ use super::language::Language;
 use super::mention::{Access, Declaration, Link, Mention, Span};
 use super::positions::Positions;
 use super::rules::Space;
-use super::tree::{Declared, Frame, Level, Tree};
+use super::site::{Declared, Level, Site};
+use super::tree::Tree;
 use super::{Kind, binding};
 use crate::seam::Cancel;
 use crate::text::{Text, is_identifier_char};
@@ -22,7 +23,7 @@ pub fn mentions(name: &str, text: &Text, language: &'static Language, cancel: &C
     if let Some(excerpt) = Excerpt::around(name, text, language) {
         let tree = Tree::parse(language, &excerpt.source, Some(name), cancel)?;
         // An error may be the cut's fault, and the parser's recovery is best with all the context.
-        if !tree.has_error() {
+        if language.rules().preprocessed || !tree.has_error() {
             return Some(read(name, text, language, &excerpt, &tree));
         }
     }
@@ -31,20 +32,20 @@ pub fn mentions(name: &str, text: &Text, language: &'static Language, cancel: &C
 }
 
 fn read(name: &str, text: &Text, language: &Language, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
-    let hits: Vec<_> = hits(tree.source, name).collect();
+    let hits: Vec<_> = hits(&excerpt.source, name).collect();
     let mut reader = Reader {
         name,
         language,
         excerpt,
-        tree,
+
         hits: &hits,
         positions: Positions::new(text),
         roles: HashMap::new(),
         mentions: BTreeMap::new(),
     };
-    tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |frames| reader.visit(frames));
+    tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |site| reader.visit(site));
     let mut mentions: Vec<_> = reader.mentions.into_values().collect();
-    binding::bind(&mut mentions, tree.rules);
+    binding::bind(&mut mentions, language.rules());
     mentions
 }
 
@@ -65,7 +66,6 @@ struct Reader<'a> {
     name: &'a str,
     language: &'a Language,
     excerpt: &'a Excerpt<'a>,
-    tree: &'a Tree<'a>,
     hits: &'a [usize],
     positions: Positions<'a>,
     /// Both by offset in the excerpt.
@@ -74,68 +74,67 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn visit(&mut self, frames: &[Frame]) {
-        let Some((node, above)) = frames.split_last().map(|(frame, above)| (frame.node, above)) else { return };
-        let (tree, rules) = (self.tree, self.tree.rules);
+    fn visit<'t>(&mut self, site: &Site<'t>) {
+        let (node, rules) = (site.node, site.rules);
         let is_unparsed = |node: Node| rules.unparsed.iter().any(|kind| kind == node.kind());
-        if let Some(&space) = rules.names.get(node, tree.source) {
-            if tree.text(node) == self.name {
-                if above.last().is_some_and(|parent| is_unparsed(parent.node)) {
-                    self.guess_role(node.start_byte(), frames);
+        if let Some(&space) = rules.names.get(node, site) {
+            if site.text(node) == self.name {
+                if site.parent(node).is_some_and(is_unparsed) {
+                    self.guess_role(node.start_byte(), site);
                 }
-                self.add(node.start_byte(), space, frames);
+                self.add(node.start_byte(), space, site);
             }
         } else if node.child_count() == 0 && is_unparsed(node) {
-            self.add_raw(node, frames);
+            self.add_raw(node, site);
         } else {
-            self.note_roles(node, frames);
-            self.add_quoted(node, frames);
+            self.note_roles(node, site);
+            self.add_quoted(node, site);
         }
     }
 
     fn role(&mut self, node: Node) -> Option<&mut Role> {
-        (self.tree.text(node) == self.name).then(|| self.roles.entry(node.start_byte()).or_default())
+        (self.text(node) == self.name).then(|| self.roles.entry(node.start_byte()).or_default())
     }
 
-    fn note_roles(&mut self, node: Node, frames: &[Frame]) {
-        let (tree, name, source) = (self.tree, self.name, self.tree.source);
-        for declared in tree.declared(frames, |found| tree.text(found) == name) {
+    fn note_roles<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
+        let name = self.name;
+        for declared in site.declared(|found| site.text(found) == name) {
             let (at, heir) = (declared.name, self.link(declared.name));
-            let declaration = (declared.kind != Kind::Impl).then(|| self.declaration(&declared, node, frames));
+            let declaration = (declared.kind != Kind::Impl).then(|| self.declaration(&declared, node, site));
             match (self.role(at), declaration) {
                 (Some(role), Some(declaration)) => _ = role.declaration.get_or_insert(Box::new(declaration)),
                 (Some(role), None) => role.heir = Some(heir),
                 (None, _) => {}
             }
         }
-        if let Some(member) = tree.rules.members.get(node, source) {
-            let receiver = || member.of.as_ref().and_then(|of| of.first(node, source));
+        if let Some(member) = site.rules.members.get(node, site) {
+            let receiver = || member.of.as_ref().and_then(|of| of.first(node, site));
             let access = match member {
                 _ if member.path => Access::Path,
                 _ if member.shorthand => Access::Shorthand,
                 _ if member.argument => Access::Argument,
                 _ => Access::Member,
             };
-            for found in member.name.all(node, source).into_iter().filter_map(|found| tree.head_of(found)) {
-                if tree.text(found) == name {
-                    let links = self.links(receiver(), frames);
+            for found in member.name.all(node, site).into_iter().filter_map(|found| site.head_of(found)) {
+                if site.text(found) == name {
+                    let links = self.links(receiver(), site);
                     self.roles.entry(found.start_byte()).or_default().member = Some((access, links));
                 }
             }
             if member.path
-                && let Some(role) = receiver().and_then(|receiver| self.role(tree.head_of(receiver)?))
+                && let Some(role) = receiver().and_then(|receiver| self.role(site.head_of(receiver)?))
             {
                 role.space = Some(Space::Type);
             }
         }
-        if let Some(inherits) = tree.rules.inherits.get(node, source)
-            && let Some(heir) = tree
+        if let Some(inherits) = site.rules.inherits.get(node, site)
+            && let Some(heir) = site
                 .pattern_names(&inherits.heir, node)
                 .first()
                 .map(|leaf| leaf.node)
-                .or_else(|| inherits.heir.first(node, source))
+                .or_else(|| inherits.heir.first(node, site))
         {
-            for base in inherits.base.all(node, source).into_iter().filter_map(|base| tree.head_of(base)) {
+            for base in inherits.base.all(node, site).into_iter().filter_map(|base| site.head_of(base)) {
                 let link = self.link(heir);
                 if let Some(role) = self.role(base) {
                     role.heir = Some(link);
@@ -144,25 +143,29 @@ impl Reader<'_> {
         }
     }
 
-    fn declaration(&self, declared: &Declared, item: Node, frames: &[Frame]) -> Declaration {
-        let (rule, source) = (declared.rule, self.tree.source);
+    fn declaration<'t>(&self, declared: &Declared<'t>, item: Node<'t>, site: &Site<'t>) -> Declaration {
+        let rule = declared.rule;
         let body = [Some(item), item.child_by_field_name("value")].into_iter().flatten();
-        let after = rule.after.as_ref().and_then(|after| after.first(item, source));
+        let after = rule.after.as_ref().and_then(|after| after.first(item, site));
         Declaration {
             rule: Some(rule),
             kind: declared.kind,
             level: declared.level,
             scope: self.excerpt.span(declared.scope.clone()),
             from: after.filter(|_| declared.level == Level::Local).map_or(0, |node| self.span(node).end),
-            owner: declared.owner.map(|owner| self.tree.text(owner).into()),
-            links: self.links(rule.r#type.iter().flat_map(|selector| selector.all(item, source)), frames),
+            owner: declared.owner.map(|owner| site.text(owner).into()),
+            links: self.links(rule.r#type.iter().flat_map(|selector| selector.all(item, site)), site),
             item: self.span(item),
             body_start: body
                 .filter_map(|node| node.child_by_field_name("body"))
                 .map(|body| self.span(body).start)
                 .next(),
-            doc: rule.doc.as_ref().and_then(|doc| doc.first(item, source)).map(|doc| self.span(doc)),
+            doc: rule.doc.as_ref().and_then(|doc| doc.first(item, site)).map(|doc| self.span(doc)),
         }
+    }
+
+    fn text(&self, node: Node) -> &str {
+        self.excerpt.source.get(node.byte_range()).unwrap_or_default()
     }
 
     fn span(&self, node: Node) -> Span {
@@ -170,26 +173,23 @@ impl Reader<'_> {
     }
 
     fn link(&self, node: Node) -> Link {
-        Link { name: self.tree.text(node).into(), at: self.span(node).start, is_super: false }
+        Link { name: self.text(node).into(), at: self.span(node).start, is_super: false }
     }
 
     /// The heads of some nodes, with `self` and `super` read as the enclosing type.
-    fn links<'t>(&self, nodes: impl IntoIterator<Item = Node<'t>>, frames: &[Frame]) -> Vec<Link> {
-        let tree = self.tree;
-        let link = |head| match tree.is_super(head) {
-            is_super if is_super || tree.is_self(head) => {
-                Some(Link { is_super, ..self.link(tree.enclosing_type(frames)?) })
-            }
+    fn links<'t>(&self, nodes: impl IntoIterator<Item = Node<'t>>, site: &Site<'t>) -> Vec<Link> {
+        let link = |head| match site.is_super(head) {
+            is_super if is_super || site.is_self(head) => Some(Link { is_super, ..self.link(site.enclosing_type()?) }),
             _ => Some(self.link(head)),
         };
-        nodes.into_iter().flat_map(|node| tree.heads_of(node)).filter_map(link).take(MAX_LINKS).collect()
+        nodes.into_iter().flat_map(|node| site.heads_of(node)).filter_map(link).take(MAX_LINKS).collect()
     }
 
-    fn add(&mut self, at: usize, space: Space, frames: &[Frame]) {
+    fn add<'t>(&mut self, at: usize, space: Space, site: &Site<'t>) {
         let role = self.roles.remove(&at).unwrap_or_default();
         let span = self.excerpt.span(at..at + self.name.len());
-        let after = &self.tree.source[at + self.name.len()..];
-        let marked = self.tree.rules.macro_mark.and_then(|mark| after.strip_prefix(mark));
+        let after = &site.source[at + self.name.len()..];
+        let marked = site.rules.macro_mark.and_then(|mark| after.strip_prefix(mark));
         let is_macro = marked.is_some_and(|after| after.trim_start().starts_with(['(', '[', '{']));
         let (access, receiver) = role.member.unwrap_or((Access::Bare, Vec::new()));
         let mention = Mention {
@@ -200,9 +200,9 @@ impl Reader<'_> {
             receiver,
             is_called: after.trim_start_matches(' ').starts_with('(') || after.starts_with("::<"),
             is_quoted: false,
-            scope: self.excerpt.span(self.tree.scope_of(frames)),
-            enclosing_type: self.tree.enclosing_type(frames).map(|name| self.link(name)),
-            module: self.module(at, frames),
+            scope: self.excerpt.span(site.scope()),
+            enclosing_type: site.enclosing_type().map(|name| self.link(name)),
+            module: self.module(at, site),
             heir: role.heir.map(|heir| {
                 let range = self.positions.range(heir.at..heir.at + heir.name.len());
                 (heir, range)
@@ -214,14 +214,14 @@ impl Reader<'_> {
     }
 
     /// Inside an import, the path that leads to the name: what the nodes around it give, then what is written before it.
-    fn module(&self, at: usize, frames: &[Frame]) -> Option<String> {
-        let source = self.tree.source;
+    fn module<'t>(&self, at: usize, site: &Site<'t>) -> Option<String> {
+        let source = site.source;
         let mut path = None;
-        for frame in frames {
-            if let Some(selector) = self.tree.rules.import_paths.get(frame.node, source) {
+        for node in site.path() {
+            if let Some(selector) = site.rules.import_paths.get(node, site) {
                 let path: &mut String = path.get_or_insert_default();
-                let part = selector.as_ref().and_then(|selector| selector.first(frame.node, source));
-                match part.filter(|part| !part.byte_range().contains(&at)).map(|part| self.tree.text(part)) {
+                let part = selector.as_ref().and_then(|selector| selector.first(node, site));
+                match part.filter(|part| !part.byte_range().contains(&at)).map(|part| site.text(part)) {
                     Some(quoted) if quoted.starts_with(['"', '\'', '`']) => return Some(unquote(quoted).into()),
                     Some(part) => path.extend([part, if part.ends_with('.') { "" } else { "." }]),
                     None => {}
@@ -235,42 +235,41 @@ impl Reader<'_> {
     }
 
     /// Declares the name if an import's path ends in it, a version aside.
-    fn add_quoted(&mut self, node: Node, frames: &[Frame]) {
-        let (rules, source) = (self.tree.rules, self.tree.source);
+    fn add_quoted<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
+        let (rules, source) = (site.rules, site.source);
         if rules.named_by_path
             && node.named_child_count() == 1
-            && let Some(Some(selector)) = rules.import_paths.get(node, source)
-            && let Some(path) = selector.first(node, source)
+            && let Some(Some(selector)) = rules.import_paths.get(node, site)
+            && let Some(path) = selector.first(node, site)
             && let Some(&at) = within(self.hits, path.byte_range()).last()
             && let rest = unquote(&source[at + self.name.len()..path.end_byte()])
             && rest.split_once('/').is_none_or(|(_, end)| end.trim_start_matches('v').parse::<u32>().is_ok())
         {
-            let rule = rules.declarations.get(node, source);
+            let rule = rules.declarations.get(node, site);
             let declaration = Declaration { rule, ..self.loose(Kind::Import, node.byte_range(), 0..usize::MAX) };
             self.roles.entry(at).or_default().declaration = Some(Box::new(declaration));
-            self.add(at, Space::Any, frames);
+            self.add(at, Space::Any, site);
             if let Some(mention) = self.mentions.get_mut(&at) {
-                (mention.is_quoted, mention.module) = (true, Some(unquote(self.tree.text(path)).into()));
+                (mention.is_quoted, mention.module) = (true, Some(unquote(site.text(path)).into()));
             }
         }
     }
 
     /// Adds the name wherever it is in text that the grammar left as one token, but for its comments and strings.
-    fn add_raw(&mut self, node: Node, frames: &[Frame]) {
-        let opaque =
-            self.language.opaque().into_iter().flat_map(|regex| regex.find_iter(self.tree.text(node).as_bytes()));
+    fn add_raw<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
+        let opaque = self.language.opaque().into_iter().flat_map(|regex| regex.find_iter(site.text(node).as_bytes()));
         let opaque: Vec<_> = opaque.map(|found| found.range()).collect();
         for &at in within(self.hits, node.byte_range()) {
             if !opaque.iter().any(|span| span.contains(&(at - node.start_byte()))) {
-                self.guess_role(at, frames);
-                self.add(at, Space::Any, frames);
+                self.guess_role(at, site);
+                self.add(at, Space::Any, site);
             }
         }
     }
 
     /// Reads the role of a name in unparsed code from the words beside it.
-    fn guess_role(&mut self, at: usize, frames: &[Frame]) {
-        let (rules, source) = (self.tree.rules, self.tree.source);
+    fn guess_role<'t>(&mut self, at: usize, site: &Site<'t>) {
+        let (rules, source) = (site.rules, site.source);
         let (before, after) = (source[..at].trim_end(), &source[at + self.name.len()..]);
         let mut role = Role { space: after.starts_with("::").then_some(Space::Type), ..Role::default() };
         let accessor = [("::", Access::Path), ("->", Access::Member), (".", Access::Member)]
@@ -282,9 +281,7 @@ impl Reader<'_> {
             let word = last_word(without_arguments(before.trim_end()));
             let link = match &source[word.clone()] {
                 "" => None,
-                name if rules.selves.iter().any(|own| own == name) => {
-                    self.tree.enclosing_type(frames).map(|name| self.link(name))
-                }
+                name if rules.selves.iter().any(|own| own == name) => site.enclosing_type().map(|name| self.link(name)),
                 name => Some(Link { name: name.into(), at: self.excerpt.offset(word.start), is_super: false }),
             };
             role.member = Some((access, link.into_iter().collect()));
@@ -294,7 +291,7 @@ impl Reader<'_> {
             && !source[..keyword.start].ends_with(['\'', '*'])
         {
             let item = keyword.start..at + self.name.len() + after.find(['{', ';']).unwrap_or(0);
-            role.declaration = Some(Box::new(self.loose(kind, item, self.tree.scope_of(frames))));
+            role.declaration = Some(Box::new(self.loose(kind, item, site.scope())));
         }
         self.roles.insert(at, role);
     }

@@ -8,7 +8,7 @@ use super::mention::Declaration;
 use super::outline::Outline;
 use super::project::{Found, Project};
 use super::resolve::{Meaning, Resolver};
-use super::tree::Level;
+use super::site::Level;
 use crate::seam::{Location, Uri};
 
 /// The most types whose own heirs are looked for: each takes a search of the project.

@@ -4,7 +4,7 @@ use std::ops;
 
 use super::Kind;
 use super::rules::{Declares, Space};
-use super::tree::Level;
+use super::site::Level;
 use crate::seam::Range;
 
 /// Bytes of a file.

@@ -20,6 +20,7 @@ mod rank;
 mod resolve;
 mod rules;
 mod selector;
+mod site;
 mod tree;
 
 use std::path::Path;

@@ -7,7 +7,8 @@ use super::Kind;
 use super::excerpt::with_line_feeds;
 use super::language::Language;
 use super::positions::Positions;
-use super::tree::{Declared, Level, Tree};
+use super::site::{Declared, Level};
+use super::tree::Tree;
 use crate::seam::{Cancel, Position, Range};
 use crate::text::Text;
 
@@ -40,18 +41,18 @@ impl Outline {
         let mut seen = HashSet::new();
         tree.walk(
             |node| node.child_count() > 0,
-            |frames| {
-                let Some(item) = frames.last().map(|frame| frame.node) else { return };
-                for declared in tree.declared(frames, |_| true) {
+            |site| {
+                let item = site.node;
+                for declared in site.declared(|_| true) {
                     if seen.insert(declared.name.start_byte()) && is_listed(&declared) {
-                        let end = item.start_byte() + tree.text(item).trim_end().len();
+                        let end = item.start_byte() + site.text(item).trim_end().len();
                         symbols.push(Symbol {
-                            name: tree.text(declared.name).into(),
+                            name: site.text(declared.name).into(),
                             kind: declared.kind,
                             name_range: positions.range(declared.name.byte_range()),
                             range: positions.range(item.start_byte()..end),
                             parent: None,
-                            owner: declared.owner.filter(|_| declared.detached).map(|owner| tree.text(owner).into()),
+                            owner: declared.owner.filter(|_| declared.detached).map(|owner| site.text(owner).into()),
                         });
                     }
                 }

@@ -241,7 +241,7 @@ impl<'a> Project<'a> {
                 || after.trim_start_matches(' ').starts_with(['=', ':', ',', ';', '\n', '\r'])
         };
         let mut found = self.search_where(files, name, may_declare);
-        found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != super::tree::Level::Local));
+        found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != super::site::Level::Local));
         found
     }
 

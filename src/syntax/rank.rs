@@ -10,7 +10,7 @@ use super::mention::{Access, Declaration};
 use super::modules;
 use super::project::{File, Found, Project, distance};
 use super::rules::{BareMembers, BareReach};
-use super::tree::Level;
+use super::site::Level;
 use super::{Kind, excerpt};
 
 /// The most included files whose own includes are followed.

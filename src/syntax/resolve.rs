@@ -8,7 +8,7 @@ use super::modules::{self, Whereabouts};
 use super::project::{File, Found, Project, distance};
 use super::rank::{Fit, Ranker};
 use super::rules::{BareMembers, BareReach, Space};
-use super::tree::Level;
+use super::site::Level;
 
 /// The most names that one query follows to learn a type.
 const MAX_STEPS: usize = 48;

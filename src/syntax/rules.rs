@@ -10,6 +10,7 @@ use tree_sitter::Node;
 
 use super::Kind;
 use super::selector::Selector;
+use super::site::Site;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -63,6 +64,8 @@ pub struct Rules {
     pub imports: String,
     /// The same for a module whose every name is taken in, and so passed on.
     pub wildcards: Option<String>,
+    /// Whether sound code is often full of what the grammar takes for errors.
+    pub preprocessed: bool,
     /// Lines that begin with one of these are in every excerpt.
     pub kept: Vec<String>,
     /// A line that begins with one of these brings its whole block into an excerpt.
@@ -257,16 +260,16 @@ impl<T> Table<T> {
         }
     }
 
-    pub fn all<'a>(&'a self, node: Node, source: &str) -> impl Iterator<Item = &'a T> {
+    pub fn all<'a, 't>(&'a self, node: Node<'t>, site: &Site<'t>) -> impl Iterator<Item = &'a T> {
         let rows = self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten().map(|&index| &self.rows[index]);
         rows.filter(move |row| {
-            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, source).is_some() == *wanted)
+            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, site).is_some() == *wanted)
         })
         .map(|row| &row.rule)
     }
 
-    pub fn get(&self, node: Node, source: &str) -> Option<&T> {
-        self.all(node, source).next()
+    pub fn get<'t>(&self, node: Node<'t>, site: &Site<'t>) -> Option<&T> {
+        self.all(node, site).next()
     }
 }
 

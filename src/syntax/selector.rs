@@ -7,6 +7,8 @@
 use serde::Deserialize;
 use tree_sitter::Node;
 
+use super::site::Site;
+
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
 pub struct Selector {
@@ -40,18 +42,18 @@ impl From<String> for Selector {
 }
 
 impl Selector {
-    pub fn all<'t>(&self, from: Node<'t>, source: &str) -> Vec<Node<'t>> {
+    pub fn all<'t>(&self, from: Node<'t>, site: &Site<'t>) -> Vec<Node<'t>> {
         let follow = |steps: &Vec<Step>| {
             let found = steps
                 .iter()
-                .fold(vec![from], |nodes, step| nodes.into_iter().flat_map(|node| step.take(node, source)).collect());
+                .fold(vec![from], |nodes, step| nodes.into_iter().flat_map(|node| step.take(node, site)).collect());
             (!found.is_empty()).then_some(found)
         };
         self.parts.iter().filter_map(|choices| choices.iter().find_map(follow)).flatten().collect()
     }
 
-    pub fn first<'t>(&self, from: Node<'t>, source: &str) -> Option<Node<'t>> {
-        self.all(from, source).into_iter().next()
+    pub fn first<'t>(&self, from: Node<'t>, site: &Site<'t>) -> Option<Node<'t>> {
+        self.all(from, site).into_iter().next()
     }
 }
 
@@ -76,12 +78,12 @@ impl Step {
         Self { axis, kinds, texts }
     }
 
-    fn take<'t>(&self, node: Node<'t>, source: &str) -> Vec<Node<'t>> {
+    fn take<'t>(&self, node: Node<'t>, site: &Site<'t>) -> Vec<Node<'t>> {
         let mut cursor = node.walk();
         let is_code = |child: &Node| child.is_named() && !child.is_extra();
         let mut found: Vec<_> = match &self.axis {
             Axis::Here => vec![node],
-            Axis::Parent => node.parent().into_iter().collect(),
+            Axis::Parent => site.parent(node).into_iter().collect(),
             // Keywords and punctuation are found only by a step that names them.
             Axis::Any if self.kinds.is_empty() && self.texts.is_empty() => {
                 node.children(&mut cursor).filter(is_code).collect()
@@ -98,12 +100,13 @@ impl Step {
             }
             Axis::Nth(index) => node.children(&mut cursor).filter(is_code).nth(*index).into_iter().collect(),
             Axis::Last => node.children(&mut cursor).filter(is_code).last().into_iter().collect(),
+            // Going through the children takes time by their number, even where the node has no such field.
+            Axis::Field(field) if node.child_by_field_name(field).is_none() => Vec::new(),
             Axis::Field(field) => node.children_by_field_name(field, &mut cursor).collect(),
         };
         found.retain(|node| {
             (self.kinds.is_empty() || self.kinds.iter().any(|kind| kind == node.kind()))
-                && (self.texts.is_empty()
-                    || self.texts.iter().any(|text| Some(&**text) == source.get(node.byte_range())))
+                && (self.texts.is_empty() || self.texts.iter().any(|text| text == site.text(*node)))
         });
         found
     }

@@ -17,6 +17,7 @@ opaque:
   - '"(?:[^"\\\n]|\\(?s:.))*"'
   - '''(?:[^''\\\n]|\\.)*'''
 imports: '(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
+preprocessed: true
 kept: ['#if', '#el', '#endif', '# if', '# el', '# endif']
 
 scopes:

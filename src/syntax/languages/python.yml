@@ -21,7 +21,7 @@ scopes:
   class_definition: {is: type, of: name}
 
 declarations:
-  function_definition if ../any:decorator/any=overload|../any:decorator/any/attribute=overload:
+  function_definition if ..:decorated_definition/any:decorator/any=overload|..:decorated_definition/any:decorator/any/attribute=overload:
     {name: name, kind: function, type: return_type, prototype: true}
   function_definition:
     name: name

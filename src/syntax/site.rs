@@ -1,0 +1,269 @@
+//! A node of a syntax tree with the way down to it, read through its language's rules.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::Kind;
+use super::rules::{Declares, Rules, Scope, ScopeKind, Table};
+use super::selector::Selector;
+
+/// Patterns and types that nest deeper than this are not looked into.
+const MAX_NESTING: usize = 32;
+
+pub struct Site<'t> {
+    pub rules: &'static Rules,
+    pub source: &'t str,
+    pub node: Node<'t>,
+    /// From the root to the node, both included.
+    frames: Vec<Frame<'t>>,
+}
+
+#[derive(Clone, Copy)]
+struct Frame<'t> {
+    node: Node<'t>,
+    scope: Option<&'static Scope>,
+    /// The depth of the nearest scope, this node included.
+    scope_depth: usize,
+    /// The depth of the nearest type, this node included.
+    type_depth: Option<usize>,
+}
+
+/// A name found inside a pattern or an expression.
+#[derive(Clone, Copy)]
+pub struct Leaf<'t> {
+    pub node: Node<'t>,
+    /// The innermost pattern around it, qualifiers aside.
+    holder: Option<Node<'t>>,
+    /// What it is qualified by: the `A` of `A::b`.
+    qualifier: Option<Node<'t>>,
+}
+
+/// One name that a node declares.
+pub struct Declared<'t> {
+    pub rule: &'static Declares,
+    pub name: Node<'t>,
+    pub kind: Kind,
+    pub scope: Range<usize>,
+    pub level: Level,
+    /// The name of the type or the module that it is a member of.
+    pub owner: Option<Node<'t>>,
+    /// Whether it is written outside its owner's body.
+    pub detached: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Local,
+    Member,
+    Module,
+}
+
+impl<'t> Site<'t> {
+    /// Visits each named node that `enter` lets in, parents first.
+    pub fn walk(
+        root: Node<'t>,
+        rules: &'static Rules,
+        source: &'t str,
+        enter: impl Fn(Node) -> bool,
+        mut visit: impl FnMut(&Self),
+    ) {
+        let (mut cursor, mut site) = (root.walk(), Self { rules, source, node: root, frames: Vec::new() });
+        loop {
+            let node = cursor.node();
+            if node.is_named() && enter(node) {
+                site.push(node);
+                visit(&site);
+                if cursor.goto_first_child() {
+                    continue;
+                }
+                site.frames.pop();
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+                site.frames.pop();
+            }
+        }
+    }
+
+    fn push(&mut self, node: Node<'t>) {
+        let (depth, parent) = (self.frames.len(), self.frames.last().copied());
+        let mut frame = Frame {
+            node,
+            scope: None,
+            ..parent.unwrap_or(Frame { node, scope: None, scope_depth: 0, type_depth: None })
+        };
+        self.node = node;
+        self.frames.push(frame);
+        frame.scope = self.rules.scopes.get(node, self);
+        if let Some(scope) = frame.scope {
+            frame.scope_depth = depth;
+            frame.type_depth = if scope.is == ScopeKind::Type { Some(depth) } else { frame.type_depth };
+            self.frames[depth] = frame;
+        }
+    }
+
+    /// From the root to the node.
+    pub fn path(&self) -> impl Iterator<Item = Node<'t>> {
+        self.frames.iter().map(|frame| frame.node)
+    }
+
+    /// Works from the nearest frame. A node's own way starts at the root, and passes every earlier sibling on the way.
+    pub fn parent(&self, node: Node<'t>) -> Option<Node<'t>> {
+        let holds =
+            |frame: &Frame| frame.node.start_byte() <= node.start_byte() && node.end_byte() <= frame.node.end_byte();
+        let nearest = self.frames.iter().rposition(holds)?;
+        let same_bytes =
+            (0..=nearest).rev().take_while(|&depth| self.frames[depth].node.byte_range() == node.byte_range());
+        if let Some(depth) = same_bytes.into_iter().find(|&depth| self.frames[depth].node == node) {
+            return Some(self.frames[depth.checked_sub(1)?].node);
+        }
+        let mut parent = self.frames[nearest].node;
+        loop {
+            match parent.child_with_descendant(node)? {
+                child if child == node => return Some(parent),
+                child => parent = child,
+            }
+        }
+    }
+
+    pub fn text(&self, node: Node) -> &'t str {
+        self.source.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// The nearest scope around the node, or the node itself if it is one.
+    pub fn scope(&self) -> Range<usize> {
+        self.extent(self.frames.last().map_or(0, |frame| frame.scope_depth))
+    }
+
+    /// The name of the type that `self` means here.
+    pub fn enclosing_type(&self) -> Option<Node<'t>> {
+        match self.frames.last()?.type_depth {
+            Some(depth) => self.scope_name(self.frames[depth]),
+            None => self.frames.iter().find_map(|frame| {
+                let qualifier = self.pattern_names(frame.scope?.method.as_ref()?, frame.node).first()?.qualifier?;
+                self.head_of(qualifier)
+            }),
+        }
+    }
+
+    fn scope_name(&self, frame: Frame<'t>) -> Option<Node<'t>> {
+        Some(self.pattern_names(frame.scope?.of.as_ref()?, frame.node).first()?.node)
+    }
+
+    /// The names that the node declares. A name may come twice, and then the first rule holds.
+    pub fn declared(&self, wanted: impl Fn(Node) -> bool) -> Vec<Declared<'t>> {
+        let node = self.node;
+        let mut declared = Vec::new();
+        for rule in self.rules.declarations.all(node, self) {
+            let applies = |leaf: &Leaf| {
+                wanted(leaf.node)
+                    && !leaf.node.is_missing()
+                    && rule.via.as_ref().is_none_or(|via| leaf.holder.is_some_and(|holder| holder.kind() == via))
+                    && !(rule.lower_case && self.text(leaf.node).starts_with(char::is_uppercase))
+            };
+            let leaves = self.pattern_names(&rule.name, node).into_iter().filter(applies);
+            declared.extend(leaves.map(|leaf| self.place(rule, leaf, node)));
+        }
+        declared
+    }
+
+    fn place(&self, rule: &'static Declares, leaf: Leaf<'t>, node: Node<'t>) -> Declared<'t> {
+        let above = &self.frames[..self.frames.len() - 1];
+        let within = |frame: &Frame| rule.within.iter().any(|kind| kind == frame.node.kind());
+        let depth = match above.last() {
+            Some(parent) if !rule.inside => {
+                let named = (!rule.within.is_empty()).then(|| above.iter().rposition(within)).flatten();
+                named.unwrap_or(parent.scope_depth)
+            }
+            _ => above.len(),
+        };
+        let qualifier = leaf.qualifier.filter(|_| !rule.embedded && !matches!(rule.kind, Kind::Import | Kind::Impl));
+        let written_owner = match qualifier {
+            Some(qualifier) if self.is_self(qualifier) => Some(self.enclosing_type()),
+            Some(qualifier) => Some(self.head_of(qualifier)),
+            None => rule.of.as_ref().map(|of| self.pattern_names(of, node).first().map(|leaf| leaf.node)),
+        };
+        let level = match self.frames[depth].scope.map(|scope| scope.is) {
+            _ if matches!(rule.kind, Kind::Parameter | Kind::Generic) => Level::Local,
+            _ if written_owner.is_some() => Level::Member,
+            Some(ScopeKind::Type | ScopeKind::Literal) => Level::Member,
+            Some(ScopeKind::Local) if rule.kind != Kind::Import => Level::Local,
+            _ => Level::Module,
+        };
+        let kind = match (rule.kind, level) {
+            (Kind::Function, Level::Member) => Kind::Method,
+            (Kind::Variable, Level::Member) => Kind::Field,
+            (kind, _) => kind,
+        };
+        let owner =
+            written_owner.unwrap_or_else(|| self.scope_name(self.frames[depth]).filter(|_| level != Level::Local));
+        let detached = written_owner.is_some();
+        Declared { rule, name: leaf.node, kind, scope: self.extent(depth), level, owner, detached }
+    }
+
+    pub fn is_self(&self, node: Node) -> bool {
+        self.rules.selves.iter().any(|word| word == self.text(node))
+    }
+
+    pub fn is_super(&self, node: Node) -> bool {
+        self.rules.supers.iter().any(|word| word == self.text(node))
+    }
+
+    /// The names in the patterns that `selector` finds.
+    pub fn pattern_names(&self, selector: &Selector, from: Node<'t>) -> Vec<Leaf<'t>> {
+        let mut leaves = Vec::new();
+        for node in selector.all(from, self) {
+            let qualifier =
+                self.parent(node).filter(|parent| *parent != from).and_then(|parent| self.qualifier(parent));
+            self.descend(&self.rules.patterns, Leaf { node, holder: None, qualifier }, 0, &mut leaves);
+        }
+        leaves
+    }
+
+    /// The names that tell the type of an expression, or that a type is made of.
+    pub fn heads_of(&self, node: Node<'t>) -> Vec<Node<'t>> {
+        let mut leaves = Vec::new();
+        self.descend(&self.rules.heads, Leaf { node, holder: None, qualifier: None }, 0, &mut leaves);
+        leaves.into_iter().map(|leaf| leaf.node).collect()
+    }
+
+    /// The name that says most about a node: the `List` of `util.List<Item>`.
+    pub fn head_of(&self, node: Node<'t>) -> Option<Node<'t>> {
+        self.heads_of(node).first().copied()
+    }
+
+    fn qualifier(&self, node: Node<'t>) -> Option<Node<'t>> {
+        let member = self.rules.members.get(node, self).filter(|member| !member.shorthand)?;
+        // A receiver that is written inside the node, unlike the struct of a field's pattern.
+        member.of.as_ref()?.first(node, self).filter(|of| node.byte_range().contains(&of.start_byte()))
+    }
+
+    fn descend(&self, table: &Table<Selector>, at: Leaf<'t>, depth: usize, leaves: &mut Vec<Leaf<'t>>) {
+        match table.get(at.node, self) {
+            Some(selector) if depth < MAX_NESTING => {
+                let qualifier = self.qualifier(at.node);
+                let holder = if qualifier.is_some() { at.holder } else { Some(at.node) };
+                for node in selector.all(at.node, self) {
+                    self.descend(
+                        table,
+                        Leaf { node, holder, qualifier: qualifier.or(at.qualifier) },
+                        depth + 1,
+                        leaves,
+                    );
+                }
+            }
+            Some(_) => {}
+            None if self.rules.names.get(at.node, self).is_some() => leaves.push(at),
+            None if self.is_self(at.node) || self.is_super(at.node) => leaves.push(at),
+            None => {}
+        }
+    }
+
+    /// The bytes that the scope at `depth` covers. The root's is everything, wherever its first token is.
+    fn extent(&self, depth: usize) -> Range<usize> {
+        if depth == 0 { 0..usize::MAX } else { self.frames[depth].node.byte_range() }
+    }
+}
