@@ -8,6 +8,6 @@ mod walk;
 mod watch;
 
 pub use root::{canonical_root, choose_root, is_too_wide, shorten_home};
-pub use source::{Reach, Source, read_source};
+pub use source::{Reach, Source, outside_root, read_source};
 pub use walk::{files, walker};
 pub use watch::{Change, ChangeKind, Changes, Subscription, Watcher};

@@ -42,13 +42,18 @@ pub fn read_source(
     let refuse = |why: &dyn Display| Error::new(Code::SourceRefused, format!("{} {why}", name.display()));
     let path = root.join(name).canonicalize().map_err(|error| refuse(&ReadError::from(error)))?;
     if !path.starts_with(root) && !may_be_outside(&path) {
-        let linked =
-            if path == root.join(name) { String::new() } else { format!("leads to {}, which ", path.display()) };
-        return Err(refuse(&format!("{linked}is outside the root {}; choose another with --root", root.display())));
+        return Err(outside_root(name, &path, root));
     }
     let text = text::read(&path, limit).map_err(|error| refuse(&error))?;
     text.require(request.position, name)?;
     Ok(Source { path, text })
+}
+
+/// The refusal of a file that was called `name` and whose canonical `path` is outside the root.
+pub fn outside_root(name: &Path, path: &Path, root: &Path) -> Error {
+    let linked = if path == root.join(name) { String::new() } else { format!("leads to {}, which ", path.display()) };
+    let (name, root) = (name.display(), root.display());
+    Error::new(Code::SourceRefused, format!("{name} {linked}is outside the root {root}; choose another with --root"))
 }
 
 #[cfg(test)]

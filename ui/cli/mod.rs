@@ -15,16 +15,17 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use symwalk::host::Options;
 
-use crate::agent;
+use crate::{agent, explorer};
 
 pub use failure::Failure;
 use flags::{Common, With};
-pub use session::runtime;
 
 /// A terminal code explorer: definitions, references, implementations and hover from language servers
 #[derive(Parser)]
 #[command(name = "symwalk", version, max_term_width = 110, after_help = manual::EXAMPLES)]
 struct Cli {
+    #[command(flatten)]
+    explorer: explorer::Args,
     /// Print the effective config as YAML, with the source of each row
     #[arg(long)]
     dump_config: bool,
@@ -45,6 +46,10 @@ enum Command {
     /// Serve the `lsp` tool to an agent, over standard input and output
     #[command(after_help = agent::MCP_EXAMPLES)]
     Mcp(With<agent::McpArgs>),
+    /// Play an agent's queries on the source, from a recording or a DSH log
+    Replay(With<explorer::ReplayArgs>),
+    /// Play a scripted tour of a sample project; needs nothing installed
+    Demo(With<explorer::DemoArgs>),
     /// Let language servers, and the workspace's own cordis.yml, run in this workspace
     Trust(With<trust::Args>),
     /// Print a completion script for a shell
@@ -70,10 +75,13 @@ fn run() -> Result<ExitCode, Failure> {
             )));
         }
     }
-    let Cli { dump_config: dump, common, command } = Cli::from_arg_matches(&matches).map_err(Failure::usage)?;
+    let Cli { explorer, dump_config: dump, common, command } =
+        Cli::from_arg_matches(&matches).map_err(Failure::usage)?;
     match command {
         None if dump => dump_config(common.options()?),
-        None => Err(Failure::usage("name a command; see `symwalk --help`")),
+        None => explorer::run(explorer, common.options()?),
+        Some(Command::Replay(args)) => args.run(common, explorer::replay),
+        Some(Command::Demo(args)) => args.run(common, explorer::demo),
         Some(Command::Query(args)) => args.run(common, query::run),
         Some(Command::Check(args)) => args.run(common, check::run),
         Some(Command::Mcp(args)) => args.run(common, agent::mcp),

@@ -1,0 +1,118 @@
+//! Putting text into cells. All text passes through here, so none of it can reach the terminal as a control.
+
+use std::ops::Range;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use crate::explorer::glyph::{self, Column, Look};
+use crate::explorer::highlight::Run;
+use crate::explorer::layout::{rows, split_left};
+use crate::explorer::rich::{self, Line, Span, span};
+use crate::explorer::theme::{Role, Theme};
+
+/// Bytes of a line, and the role laid over their own.
+pub type Mark = (Range<usize>, Role);
+
+pub struct Canvas<'a> {
+    buffer: &'a mut Buffer,
+    theme: &'a Theme,
+    /// Laid over all that is drawn, as on a selected row.
+    over: Style,
+    /// Where the terminal's own cursor goes, while a text field is open.
+    pub caret: Option<Position>,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme) -> Self {
+        if theme.style(Role::Text) != Style::new() {
+            buffer.set_style(buffer.area, theme.style(Role::Text));
+        }
+        Self { buffer, theme, over: Style::new(), caret: None }
+    }
+
+    /// Draws with `role`, if there is one, behind and over the whole of `area`.
+    pub fn tinted(&mut self, area: Rect, role: Option<Role>, draw: impl FnOnce(&mut Self)) {
+        self.over = role.map_or(Style::new(), |role| self.theme.style(role));
+        if role.is_some() {
+            self.buffer.set_style(area, self.over);
+        }
+        draw(self);
+        self.over = Style::new();
+    }
+
+    pub fn clear(&mut self, area: Rect) {
+        for at in area.intersection(self.buffer.area).positions() {
+            self.buffer[at].reset();
+            self.buffer[at].set_style(self.theme.style(Role::Text));
+        }
+    }
+
+    /// Gives the part of the row that is left.
+    pub fn text(&mut self, row: Rect, text: &str, role: Role) -> Rect {
+        let used = self.code(row, text, Column(0), &[Run { end: usize::MAX, role }], &[]);
+        split_left(row, used).1
+    }
+
+    pub fn spans(&mut self, row: Rect, spans: &[Span]) -> Rect {
+        spans.iter().fold(row, |row, span| self.text(row, &span.text, span.role))
+    }
+
+    pub fn lines<'l>(&mut self, area: Rect, lines: impl IntoIterator<Item = &'l Line>) {
+        for (row, line) in area.rows().zip(lines) {
+            self.spans(row, line);
+        }
+    }
+
+    /// Draws at the right edge, and gives the part of the row to the left of that.
+    pub fn right(&mut self, row: Rect, spans: &[Span]) -> Rect {
+        let (rest, own) = split_left(row, row.width.saturating_sub(rows(rich::width(spans))));
+        self.spans(own, spans);
+        rest
+    }
+
+    /// A pane's title row: `─ left ───── right ─`. Too long a left side gives way to the right.
+    pub fn title(&mut self, pane: Rect, left: &[Span], right: &[Span]) {
+        let row = Rect { height: pane.height.min(1), ..pane };
+        let framed = |spans: &[Span], before, after| {
+            [&[span(before, Role::Border)], spans, &[span(after, Role::Border)]].concat()
+        };
+        let row = if rich::width(right) == 0 { row } else { self.right(row, &framed(right, " ", " ─")) };
+        let rest = self.spans(row, &framed(left, "─ ", " "));
+        self.text(rest, &"─".repeat(rest.width.into()), Role::Border);
+    }
+
+    /// Draws a line from cell `left` on. A glyph that either edge cuts becomes blanks. Gives the cells used.
+    pub fn code(&mut self, row: Rect, line: &str, left: Column, runs: &[Run], marks: &[Mark]) -> u16 {
+        let row = row.intersection(self.buffer.area);
+        if row.is_empty() {
+            return 0;
+        }
+        let right = left.0 + usize::from(row.width);
+        let start = self.buffer.index_of(row.x, row.y);
+        let (mut runs, mut end) = (runs.iter().peekable(), left.0);
+        for glyph in
+            glyph::glyphs(line).skip_while(|glyph| glyph.end() <= left).take_while(|glyph| glyph.column.0 < right)
+        {
+            let at = glyph.bytes.start;
+            while runs.next_if(|run| run.end <= at).is_some() {}
+            let own =
+                runs.peek().filter(|run| run.role != Role::Text).map_or(Style::new(), |run| self.theme.style(run.role));
+            let marks = marks.iter().filter(|(bytes, _)| bytes.start < glyph.bytes.end && at < bytes.end);
+            let style = marks.fold(own.patch(self.over), |style, (_, role)| style.patch(self.theme.style(*role)));
+
+            end = glyph.end().0.min(right);
+            let cells = &mut self.buffer.content[start + glyph.column.max(left).0 - left.0..start + end - left.0];
+            cells.iter_mut().for_each(|cell| _ = cell.set_style(style));
+            match glyph.look {
+                Look::Itself(text) if cells.len() == glyph.width => _ = cells[0].set_symbol(text),
+                Look::Placeholder(shown) => {
+                    _ = cells[0].set_char(shown).set_style(self.theme.style(Role::Warning).patch(style))
+                }
+                Look::Itself(_) | Look::Blank => {}
+            }
+        }
+        rows(end - left.0)
+    }
+}

@@ -1,0 +1,70 @@
+//! What every full-screen command does before its first frame.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::time::Instant;
+
+use ratatui::layout::Size;
+use symwalk::host::{self, Host, Options, Purpose};
+use symwalk::log::Recorder;
+
+use super::input::background_from_environment;
+use super::keymap::Keymap;
+use super::model::State;
+use super::runtime::{self, Early, Ending, Look, Session, setup_of};
+use super::theme::{Depth, Theme};
+use crate::cli::Failure;
+
+#[derive(clap::Args)]
+pub struct Appearance {
+    /// dark, light, ansi, contrast, plain, or your own. By default, whichever suits the terminal
+    #[arg(long, value_name = "NAME", env = "SYMWALK_THEME")]
+    theme: Option<String>,
+    /// Leave the mouse to the terminal, for selecting text
+    #[arg(long)]
+    no_mouse: bool,
+}
+
+pub struct Launch {
+    early: Early,
+    keymap: Keymap,
+    look: Look,
+    mouse: bool,
+}
+
+impl Launch {
+    /// `instead` says what to use where there is no terminal.
+    pub fn begin(appearance: &Appearance, instead: &str) -> Result<Self, Failure> {
+        if !io::stdout().is_terminal() {
+            return Err(Failure::usage(format!("standard output is not a terminal; {instead}")));
+        }
+        let early = Early::start();
+        let folder = host::config_dir();
+        let keymap = folder.as_ref().map(|folder| Keymap::load(&folder.join("keys.yml"))).transpose();
+        let (depth, background) = (Depth::from_environment(), background_from_environment());
+        let theme = match &appearance.theme {
+            Some(name) => Theme::named(name, folder.map(|folder| folder.join("themes")).as_deref(), depth),
+            None => Theme::suiting(depth, background),
+        };
+        let adapts = (appearance.theme.is_none() && depth > Depth::Sixteen).then_some((depth, background));
+        let (keymap, theme) = (keymap.map_err(Failure::usage)?.unwrap_or_default(), theme.map_err(Failure::usage)?);
+        Ok(Self { early, keymap, look: Look { theme, adapts }, mouse: !appearance.no_mouse })
+    }
+
+    /// Runs until the user ends it. `open` puts the first thing on screen.
+    pub fn run(
+        self,
+        options: Options,
+        root: &Path,
+        purpose: Purpose,
+        record: Option<&Path>,
+        open: impl FnOnce(&mut State),
+    ) -> Result<Ending, Failure> {
+        let host = Host::open(options, root.into(), purpose)?;
+        let recorder = record.map(|file| Recorder::open(file, root)).transpose().map_err(Failure::usage)?;
+        let mut state = State::new(root.into(), Size::ZERO, self.keymap, setup_of(&host, None), Instant::now());
+        (state.mouse, state.background) = (self.mouse, self.look.adapts.and_then(|(_, background)| background));
+        open(&mut state);
+        Ok(runtime::run(Session { state, look: self.look, host, recorder }, self.early)?)
+    }
+}

@@ -1,0 +1,92 @@
+//! The source that one step is shown on.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use symwalk::log::{Hit, Log, Origin, Step};
+use symwalk::seam::Position;
+use symwalk::syntax::{Effort, Outline, Syntax};
+use symwalk::text::{self, ReadError};
+
+use crate::explorer::highlight::{Revision, Snippet};
+use crate::explorer::model::{Document, Spot, excerpt};
+
+/// How many results either side of the chosen one have their files read.
+const NEAR: usize = 12;
+
+pub struct Sheet {
+    pub path: Arc<Path>,
+    pub document: Document,
+    /// The lines that the log holds, if it is those and not the disk that are shown.
+    pub known: Option<Vec<u32>>,
+    /// The file is here, but is no longer what the agent had.
+    pub differs: bool,
+    outline: Option<Arc<Outline>>,
+}
+
+impl Sheet {
+    pub fn has_line(&self, line: u32) -> bool {
+        self.known.as_ref().map_or(line < self.document.text.line_count(), |known| known.binary_search(&line).is_ok())
+    }
+
+    /// The bytes of the name at a position, or of its one character.
+    pub fn mark(&self, at: Position) -> Range<usize> {
+        let (line, byte) = (self.document.text.line(at.line), Spot::of(&self.document.text, at).byte);
+        text::identifier_at(line, byte).unwrap_or(byte..line.ceil_char_boundary(byte + 1))
+    }
+
+    pub fn excerpt(&self, at: Position) -> (Snippet, Range<usize>) {
+        let (text, mark) = excerpt(self.document.text.line(at.line), self.mark(at));
+        (Snippet { language: self.document.language.clone(), text: text.into() }, mark)
+    }
+
+    pub fn enclosing(&self, at: Position) -> Option<String> {
+        let symbols = self.outline.as_ref()?.enclosing(at);
+        let names: Vec<_> = symbols[symbols.len().saturating_sub(2)..].iter().map(|symbol| &*symbol.name).collect();
+        (!names.is_empty()).then(|| names.join("."))
+    }
+}
+
+pub struct Scene {
+    pub step: Arc<Step>,
+    pub hit: usize,
+    sheets: HashMap<String, Result<Sheet, ReadError>>,
+}
+
+impl Scene {
+    pub fn read(log: &Log, step: Arc<Step>, hit: usize, root: &Path, syntax: &Syntax, last: &mut Revision) -> Self {
+        let (asked, hits) = (step.place(), step.hits());
+        let near = &hits[hit.saturating_sub(NEAR).min(hits.len())..(hit + NEAR + 1).min(hits.len())];
+        let mut sheets = HashMap::new();
+        for Hit { path: name, .. } in asked.iter().chain(near) {
+            sheets.entry(name.clone()).or_insert_with(|| {
+                let shown = log.source(&step, Path::new(name), root)?;
+                let known = match &shown.origin {
+                    Origin::Disk => None,
+                    Origin::Log { excerpt, .. } => Some(excerpt.lines.keys().map(|line| line.get() - 1).collect()),
+                };
+                let titled = known.is_none() && asked.as_ref().is_some_and(|asked| asked.path == *name);
+                let outline = titled.then(|| syntax.outline(&shown.path, &shown.text, Effort::Cheap)).flatten();
+                // Counted down, so that they never meet the explorer's own.
+                last.0 -= 1;
+                let (differs, document) = (shown.differs(), Document::new(&shown.path, Arc::new(shown.text), *last));
+                Ok(Sheet { path: shown.path.into(), document, known, differs, outline })
+            });
+        }
+        Self { step, hit, sheets }
+    }
+
+    pub fn sheet(&self, hit: &Hit) -> Option<&Result<Sheet, ReadError>> {
+        self.sheets.get(&hit.path)
+    }
+
+    pub fn readable(&self, hit: &Hit) -> Option<&Sheet> {
+        self.sheet(hit)?.as_ref().ok()
+    }
+
+    pub fn documents_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        self.sheets.values_mut().flatten().map(|sheet| &mut sheet.document)
+    }
+}

@@ -1,0 +1,136 @@
+//! Finding a picker's items, and sending them in batches as they are found.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use parking_lot::Mutex;
+use regex::Regex;
+use symwalk::host::Host;
+use symwalk::seam::{Cancel, Position};
+use symwalk::text::{self, Offset};
+use symwalk::workspace::{self, is_too_wide};
+
+use super::Outbox;
+use crate::explorer::event::{Event, Gather, Gathering, Ticket};
+use crate::explorer::model::{Goal, Item, Target, excerpt};
+
+/// Most projects are done within this time, and so arrive whole and in order.
+const BATCH_TIME: Duration = Duration::from_millis(60);
+const MAX_ITEMS: (usize, &str) = (1_000_000, "stopped at 1,000,000");
+const MAX_TEXT_HITS: (usize, &str) = (10_000, "stopped at 10,000");
+const MAX_SEARCHED_BYTES: u64 = 32 << 20;
+
+struct Batcher<'a> {
+    ticket: Ticket,
+    outbox: &'a Outbox,
+    cancel: Cancel,
+    limit: (usize, &'static str),
+    pending: Mutex<Pending>,
+}
+
+struct Pending {
+    /// Each file's items, under its path.
+    files: Vec<(Arc<Path>, Vec<Item>)>,
+    count: usize,
+    sent_at: Instant,
+}
+
+impl Batcher<'_> {
+    /// False once no more are wanted.
+    fn add(&self, path: Arc<Path>, mut items: Vec<Item>) -> bool {
+        let mut pending = self.pending.lock();
+        items.truncate(self.limit.0 - pending.count);
+        pending.count += items.len();
+        pending.files.extend((!items.is_empty()).then_some((path, items)));
+        if pending.sent_at.elapsed() > BATCH_TIME && !pending.files.is_empty() {
+            self.send(&mut pending, Gathering::More);
+        }
+        if pending.count == self.limit.0 {
+            self.cancel.give_up();
+        }
+        self.cancel.reason().is_none()
+    }
+
+    fn send(&self, pending: &mut Pending, progress: Gathering) {
+        let mut files = std::mem::take(&mut pending.files);
+        files.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        let mut items: Vec<_> = files.into_iter().flat_map(|(_, items)| items).collect();
+        items.sort_by_key(|item| item.name.starts_with('.') && item.lead.is_empty());
+        self.outbox.send(Event::Items { ticket: self.ticket, items, progress });
+        pending.sent_at = Instant::now();
+    }
+}
+
+pub fn run(host: &Host, what: &Gather, ticket: Ticket, cancel: &Cancel, outbox: &Outbox) {
+    let root = host.root();
+    let limit = if matches!(what, Gather::Text(_)) { MAX_TEXT_HITS } else { MAX_ITEMS };
+    let pending = Mutex::new(Pending { files: Vec::new(), count: 0, sent_at: Instant::now() });
+    let batcher = Batcher { ticket, outbox, cancel: cancel.clone(), limit, pending };
+    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+    let file = |path: PathBuf| {
+        let target = Target { path: path.into(), at: Position::default() };
+        batcher.add(target.path.clone(), vec![Item::new(relative(&target.path), Goal::Place(target))])
+    };
+
+    let mut progress = Gathering::Done;
+    match what {
+        // The picker opens by itself in such a folder, and nobody asked to have all of it walked.
+        Gather::Files if is_too_wide(root) => {
+            let entries = workspace::walker(root).hidden(true).max_depth(Some(2)).build().flatten();
+            entries.filter(|entry| entry.path().is_file()).all(|entry| file(entry.into_path()));
+            progress = Gathering::Cut("two levels only: not a project");
+        }
+        Gather::Files => workspace::files(root, file),
+        Gather::Text(pattern) => workspace::files(root, |path| {
+            let path: Arc<Path> = path.into();
+            batcher.add(path.clone(), lines_with(pattern, &path, &relative(&path)))
+        }),
+        Gather::Symbols => host.syntax().project_symbols(root, cancel, &|path, outline| {
+            let (name, path): (_, Arc<Path>) = (relative(path), path.into());
+            let item = |symbol: &symwalk::syntax::Symbol| Item {
+                lead: format!("{:7} ", symbol.kind.to_string()).into(),
+                detail: format!("{name}:{}", symbol.name_range.start.line + 1).into(),
+                ..Item::new(&*symbol.name, Goal::Place(Target { path: path.clone(), at: symbol.name_range.start }))
+            };
+            batcher.add(path.clone(), outline.symbols.iter().map(item).collect());
+        }),
+        Gather::Logs => {
+            let item = |log: symwalk::log::Found| Item {
+                lead: format!("{:>11}  ", age(log.time)).into(),
+                ..Item::new(log.title.unwrap_or_else(|| log.path.display().to_string()), Goal::Log(log.path))
+            };
+            batcher.add(root.into(), symwalk::log::discover(root).into_iter().map(item).collect());
+        }
+    }
+    let mut pending = batcher.pending.lock();
+    let progress = if pending.count == limit.0 { Gathering::Cut(limit.1) } else { progress };
+    batcher.send(&mut pending, progress);
+}
+
+/// One item for each line that matches.
+fn lines_with(pattern: &Regex, path: &Arc<Path>, name: &str) -> Vec<Item> {
+    let Ok(text) = text::read(path, MAX_SEARCHED_BYTES) else { return Vec::new() };
+    let (mut items, mut from) = (Vec::new(), 0);
+    while let Some(found) = pattern.find_at(text.as_str(), from).filter(|_| items.len() < MAX_TEXT_HITS.0) {
+        let at = text.position(Offset(found.start()));
+        let start = text.line_start(at.line).0;
+        let (line, mark) = excerpt(text.line(at.line), found.start() - start..found.end() - start);
+        items.push(Item {
+            lead: format!("{name}:{}  ", at.line + 1).into(),
+            mark: mark.start as u16..mark.end as u16,
+            ..Item::new(line, Goal::Place(Target { path: path.clone(), at }))
+        });
+        from = text.line_start(at.line + 1).0;
+    }
+    items
+}
+
+fn age(time: SystemTime) -> String {
+    match time.elapsed().unwrap_or_default().as_secs() / 60 {
+        0 => "just now".into(),
+        minutes @ ..120 => format!("{minutes} min ago"),
+        minutes @ ..2880 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}

@@ -1,0 +1,98 @@
+//! The terminal's modes, and the one path that restores them.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{clipboard, cursor, execute, queue, style};
+use ratatui::backend::CrosstermBackend;
+use ratatui::layout::Size;
+
+/// Large enough that a frame leaves in one write.
+const FRAME_BYTES: usize = 1 << 17;
+/// A global because a panic on any thread must restore the terminal, and only once.
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub struct Terminal {
+    /// Never dropped: its own teardown panics after a hang-up, and `restore` does that work.
+    inner: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    mouse: bool,
+}
+
+impl Terminal {
+    pub fn take(mouse: bool) -> io::Result<Self> {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+            // Other threads would go on drawing over the shell.
+            std::process::exit(101);
+        }));
+        // NO_COLOR is the theme's business: crossterm's way with it would also reset bold and reverse.
+        style::force_color_output(true);
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout()));
+        let mut terminal = Self { inner: ManuallyDrop::new(ratatui::Terminal::new(backend)?), mouse };
+        terminal.resume()?;
+        Ok(terminal)
+    }
+
+    /// Sets every mode, and has the next frame drawn whole.
+    pub fn resume(&mut self) -> io::Result<()> {
+        // crossterm skips raw mode if it believes it set, but a shell resets it under a stopped program.
+        terminal::disable_raw_mode()?;
+        TAKEN.store(true, Ordering::SeqCst);
+        terminal::enable_raw_mode()?;
+        queue!(self.inner.backend_mut(), EnterAlternateScreen, EnableBracketedPaste, cursor::Hide)?;
+        self.set_mouse(self.mouse)?;
+        let size = self.size()?;
+        self.inner.resize(size.into())
+    }
+
+    pub fn size(&self) -> io::Result<Size> {
+        self.inner.size()
+    }
+
+    pub fn set_mouse(&mut self, on: bool) -> io::Result<()> {
+        self.mouse = on;
+        let out = self.inner.backend_mut();
+        if on { execute!(out, EnableMouseCapture) } else { execute!(out, DisableMouseCapture) }
+    }
+
+    /// Asks for the background colour. The answer, if one ever comes, arrives among the keys.
+    pub fn ask_background(&mut self) -> io::Result<()> {
+        self.inner.backend_mut().write_all(b"\x1b]11;?\x07")
+    }
+
+    pub fn copy(&mut self, text: &str) -> io::Result<()> {
+        execute!(self.inner.backend_mut(), clipboard::CopyToClipboard::to_clipboard_from(text))
+    }
+
+    pub fn draw(&mut self, draw: impl FnOnce(&mut ratatui::Frame)) -> io::Result<()> {
+        self.inner.draw(draw).map(drop)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Gives the terminal back. Failures are ignored: after a hang-up there is none to restore.
+pub fn restore() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        let mut out = io::stdout();
+        execute!(
+            out,
+            DisableMouseCapture,
+            DisableBracketedPaste,
+            style::ResetColor,
+            LeaveAlternateScreen,
+            cursor::Show
+        )
+        .ok();
+        terminal::disable_raw_mode().ok();
+    }
+}

@@ -1,0 +1,118 @@
+//! What a result pane says of its answer. Waiting, empty, unsupported, failed and no server each read differently.
+
+use symwalk::seam::{Code, Operation, ServerState};
+
+use crate::explorer::keymap::Action;
+use crate::explorer::model::{Slot, State, Status, Subject};
+use crate::explorer::rich::{self, Line, Span, span};
+use crate::explorer::theme::Role;
+
+/// A word or two for a tab or a title: the count, or why there is none.
+pub fn summary(slot: &Slot, brief: bool) -> Span {
+    let (short, long, role) = match &slot.status {
+        Status::Unasked => ("", "", Role::Dim),
+        Status::Waiting { .. } => ("…", "waiting", Role::Warning),
+        Status::Cancelled => ("×", "cancelled", Role::Dim),
+        Status::Failed(error) => {
+            let (words, role) = failure(error.code);
+            (if role == Role::Error { "!" } else { "–" }, words, role)
+        }
+        Status::Answered(_) if slot.hover.is_some() => ("", "", Role::Dim),
+        Status::Answered(_) => {
+            let counts = slot.list.counts;
+            let shown = if counts.shown == counts.total { String::new() } else { format!("{}/", counts.shown) };
+            return span(format!("{shown}{}", counts.total), Role::Text);
+        }
+    };
+    span(if brief { short.into() } else { long.to_lowercase() }, role)
+}
+
+fn failure(code: Code) -> (&'static str, Role) {
+    match code {
+        Code::UnsupportedOperation => ("Not supported", Role::Dim),
+        Code::Unavailable => ("No server", Role::Warning),
+        Code::Untrusted => ("Not trusted", Role::Warning),
+        Code::NotReady => ("Not ready", Role::Warning),
+        _ => ("Failed", Role::Error),
+    }
+}
+
+impl State {
+    pub(super) fn message(&self, subject: &Subject, operation: Operation, cells: usize) -> Vec<Line> {
+        let slot = &subject[operation];
+        let hint = |action| self.keymap.hint(action);
+        let mut lines: Vec<Line> = Vec::new();
+        if slot.stale {
+            lines.push(vec![span(
+                format!("Stale: files have changed. {} asks again.", hint(Action::AskAgain)),
+                Role::Warning,
+            )]);
+        }
+        match &slot.status {
+            Status::Unasked => {}
+            Status::Waiting { since } => lines.push(self.waiting(subject, self.now.duration_since(*since).as_secs())),
+            Status::Cancelled => {
+                lines.push(vec![span(format!("Cancelled. {} asks again.", hint(Action::AskAgain)), Role::Dim)])
+            }
+            Status::Failed(error) if error.code == Code::Untrusted => {
+                let text = format!("no server starts until you press {} to trust this workspace.", hint(Action::Trust));
+                lines.push(vec![span("Not trusted: ", Role::Warning), span(text, Role::Text)]);
+            }
+            Status::Failed(error) => {
+                let (words, role) = failure(error.code);
+                let mut text = error.message.lines().map(|line| span(line, Role::Text));
+                let lead = span(format!("{words}: "), if role == Role::Dim { Role::Warning } else { role });
+                let code = span(format!(" ({})", error.code), Role::Dim);
+                lines.push([lead].into_iter().chain(text.next()).chain([code]).collect());
+                lines.extend(text.map(|line| vec![line]));
+            }
+            Status::Answered(answer) => {
+                if answer.result.is_empty() {
+                    lines.push(self.empty(subject, operation, answer));
+                } else if slot.has_list() && slot.list.counts.shown == 0 {
+                    let text = format!(
+                        "Every hit is hidden: {} changes the filter, {} shows tests.",
+                        hint(Action::Search),
+                        hint(Action::HideTests)
+                    );
+                    lines.push(vec![span(text, Role::Dim)]);
+                }
+                let role = if answer.provider.is_builtin() { Role::Dim } else { Role::Warning };
+                lines.extend(answer.notes.iter().flat_map(|note| note.lines()).map(|line| vec![span(line, role)]));
+            }
+        }
+        lines.iter().flat_map(|line| rich::wrap(line, cells, 2)).collect()
+    }
+
+    fn waiting(&self, subject: &Subject, seconds: u64) -> Line {
+        let provider = self.setup.provider_for(&subject.place.path).map(|provider| &provider.id);
+        let mut line = vec![span("Waiting", Role::Warning)];
+        line.extend(provider.filter(|id| !id.is_builtin()).map(|id| span(format!(" for {id}"), Role::Warning)));
+        line.extend((seconds > 0).then(|| span(format!(" · {seconds} s"), Role::Dim)));
+        if let Some(state @ (ServerState::Starting | ServerState::Loading(_))) =
+            provider.and_then(|id| self.servers.state(id))
+        {
+            // Cut to a fixed length, so that changing progress does not make the pane jump.
+            line.push(span(format!(" · {state:.44}", state = state.to_string()), Role::Text));
+        }
+        line
+    }
+
+    fn empty(&self, subject: &Subject, operation: Operation, answer: &symwalk::seam::Answer) -> Line {
+        let what = match operation {
+            Operation::GoToDefinition => "definition of",
+            Operation::FindReferences => "references to",
+            Operation::GoToImplementation => "implementations of",
+            Operation::Hover => "hover information for",
+        };
+        let who = if answer.provider.is_builtin() { "by name".into() } else { format!("from {}", answer.provider) };
+        let text = match &subject.name {
+            Some(name) => format!("No {what} {name} {who}."),
+            None => {
+                let key = self.keymap.hint(Action::NextIdentifier);
+                format!("No results: {} is not on a symbol. {key} goes to the next name.", subject.title())
+            }
+        };
+        vec![span(text, Role::Text)]
+    }
+}

@@ -1,0 +1,49 @@
+//! `update(state, event)` changes the state and returns effects. It does no I/O.
+
+mod disk;
+mod keys;
+mod lists;
+mod message;
+mod mouse;
+mod pages;
+mod pick;
+mod prompt;
+mod query;
+mod server_page;
+mod settle;
+mod source;
+mod travel;
+
+pub use keys::vertical;
+pub use message::summary;
+pub use pick::{depth, symbol_above};
+
+use super::event::{Effect, Event};
+use super::model::{Overlay, State};
+
+pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
+    match event {
+        Event::Key(key) => state.press(key),
+        Event::Mouse(mouse) => state.point(mouse),
+        Event::Paste(text) => state.paste(&text),
+        Event::Resize(size) => state.size = size,
+        Event::Background(background) => state.background = Some(background),
+        Event::Loaded { path, text } => state.loaded(path, text),
+        Event::Resolved(target) => state.go(target, None, None),
+        Event::Coloured(coloured) => state.coloured(coloured),
+        Event::Outlined { path, ticket, outline } => state.outlines.receive(&path, ticket, outline),
+        Event::Answered { ticket, origin, outcome } => state.answered(ticket, origin, outcome),
+        Event::Items { ticket, items, progress } => state.gathered(ticket, items, progress),
+        Event::Servers(events) => state.servers_spoke(events),
+        Event::Checked { id, report } => state.servers.log(&id).check = Some(report),
+        Event::Changed(changes) => state.changed(&changes),
+        Event::SetUp(setup) => state.set_up(setup),
+        Event::Rerouted(providers) => state.rerouted(providers),
+        Event::ExportExists { path, text } => state.overlay = Some(Overlay::Overwrite { path, text }),
+        Event::Notice(role, text) => state.notify(role, text),
+        Event::Woke => state.wake_at = state.wake_at.filter(|at| *at > state.now),
+        Event::Replay(event) => state.replay_event(event),
+    }
+    state.settle();
+    std::mem::take(&mut state.effects)
+}

@@ -1,0 +1,156 @@
+//! The Servers screen's text: every provider in a line, then one of them in full.
+
+use symwalk::host::ProviderInfo;
+use symwalk::seam::{Direction, Extension, Operation, ServerState};
+use symwalk::tool::Cursor;
+use symwalk::workspace::shorten_home;
+
+use crate::explorer::model::{ServerLog, State};
+use crate::explorer::rich::{self, Line, Span, count, span};
+use crate::explorer::theme::Role;
+
+const LABEL: usize = 10;
+const STDERR_LINES: usize = 8;
+
+impl State {
+    /// A provider's state in a word or a few.
+    pub fn server_state(&self, provider: &ProviderInfo) -> Span {
+        match self.servers.state(&provider.id) {
+            _ if provider.id.is_builtin() => span("by name", Role::Warning),
+            None | Some(ServerState::Stopped) if self.setup.trust_question.is_some() => {
+                span("not trusted", Role::Warning)
+            }
+            None => span("not started", Role::Dim),
+            Some(state @ ServerState::Ready) => span(state.to_string(), Role::Good),
+            Some(state @ ServerState::Failed(_)) => span(state.to_string(), Role::Error),
+            Some(state @ (ServerState::Starting | ServerState::Loading(_))) => span(state.to_string(), Role::Warning),
+            Some(state @ ServerState::Stopped) => span(state.to_string(), Role::Dim),
+        }
+    }
+
+    pub(super) fn server_page(&self, selected: usize, bodies: bool, cells: usize) -> Vec<Line> {
+        let mut page = Writer { lines: Vec::new(), cells };
+        if let Some((_, error)) = &self.setup.error {
+            page.section("The edited config was not loaded; the last good one is in force", error, Role::Error);
+            page.lines.push(Line::new());
+        }
+        let pad = self.setup.providers.iter().map(|provider| provider.id.as_str().len()).max().unwrap_or(0);
+        for (index, provider) in self.setup.providers.iter().enumerate() {
+            let state = self.server_state(provider);
+            let (marker, role) = if index == selected { ("▸", Role::Focus) } else { (" ", Role::Text) };
+            page.lines.push(vec![
+                span(format!("{marker} {:pad$}  ", provider.id), role),
+                span(format!("{:12.24}  ", state.text), state.role),
+                span(routes(provider), Role::Dim),
+            ]);
+        }
+        if self.setup.providers.is_empty() {
+            page.lines.push(vec![span("This config has no servers.", Role::Warning)]);
+        }
+        page.section("Config warnings", &self.setup.warnings.join("\n"), Role::Warning);
+        if let Some(provider) = self.setup.providers.get(selected) {
+            page.heading(provider.id.as_str());
+            page.field("routes", &routes(provider));
+            page.field("source", &provider.source);
+            page.field("command", &provider.command_line);
+            page.field("root", &shorten_home(&self.root));
+            page.field("state", &self.server_state(provider).text);
+            self.servers.get(&provider.id).into_iter().for_each(|log| self.write_log(&mut page, log, bodies));
+        }
+        page.lines
+    }
+
+    fn write_log(&self, page: &mut Writer, log: &ServerLog, bodies: bool) {
+        if let Some((command, pid)) = &log.process {
+            page.field("process", &format!("{pid}, {}", shorten_home(command)));
+        }
+        if let Some(info) = &log.info {
+            page.field(
+                "version",
+                &[info.name.as_deref(), info.version.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" "),
+            );
+            let nouns = |offered| {
+                let operations =
+                    Operation::ALL.into_iter().filter(|operation| info.operations.contains(operation) == offered);
+                operations.map(Operation::noun).collect::<Vec<_>>().join(", ")
+            };
+            page.field("supports", &nouns(true));
+            page.field("lacks", &nouns(false));
+        }
+        page.section("Check", log.check.as_deref().unwrap_or_default(), Role::Text);
+        if let Some(ServerState::Failed(error)) = &log.state {
+            page.section("Failure", &error.to_string(), Role::Text);
+        }
+        // All that is kept of stderr would push the queries far down, so its start waits for the bodies.
+        let tail = log.stderr.trim_end().rmatch_indices('\n').nth(STDERR_LINES - 1).filter(|_| !bodies);
+        page.section("The end of stderr", &log.stderr[tail.map_or(0, |(at, _)| at + 1)..], Role::Text);
+        page.section("Stray text on stdout", &log.stray, Role::Warning);
+        if !log.queries.is_empty() {
+            page.heading("Queries, newest first");
+        }
+        for query in &log.queries {
+            let request = &query.request;
+            let place =
+                format!("{}:{}", self.short_path(&self.root.join(&request.file_path)), Cursor::from(request.position));
+            let outcome = match &query.outcome {
+                None => span("running", Role::Warning),
+                Some((elapsed, None)) => span(format!("{elapsed:.1?}"), Role::Good),
+                Some((elapsed, Some(error))) => span(format!("{} after {elapsed:.1?}", error.code), Role::Error),
+            };
+            page.wrap(
+                &[span(format!("{} ", request.operation), Role::Strong), span(place + " ", Role::Text), outcome],
+                2,
+            );
+            for message in &query.messages {
+                let arrow = if message.direction == Direction::Sent { "→" } else { "←" };
+                page.lines.push(vec![
+                    span(format!("{:>10.1} ms ", message.after.as_secs_f64() * 1000.0), Role::Dim),
+                    span(format!("{arrow} {}", message.summary), Role::Text),
+                    span(format!("  {}", count(message.bytes, "byte")), Role::Dim),
+                ]);
+                if bodies {
+                    page.wrap(&[span(format!("{:16}{}", "", message.body), Role::Code)], 16);
+                }
+            }
+            if query.dropped > 0 {
+                page.lines.push(vec![span(
+                    format!("{:14}and {} in the middle", "", count(query.dropped, "message")),
+                    Role::Dim,
+                )]);
+            }
+        }
+    }
+}
+
+fn routes(provider: &ProviderInfo) -> String {
+    provider.extensions.iter().map(Extension::as_str).collect::<Vec<_>>().join(" ")
+}
+
+struct Writer {
+    lines: Vec<Line>,
+    cells: usize,
+}
+
+impl Writer {
+    fn wrap(&mut self, line: &[Span], hang: usize) {
+        self.lines.extend(rich::wrap(line, self.cells, hang));
+    }
+
+    fn heading(&mut self, text: &str) {
+        self.lines.extend((!self.lines.is_empty()).then(Line::new));
+        self.wrap(&[span(text, Role::Heading)], 0);
+    }
+
+    fn field(&mut self, label: &str, value: &str) {
+        if !value.is_empty() {
+            self.wrap(&[span(format!("{label:LABEL$}"), Role::Dim), span(value, Role::Text)], LABEL);
+        }
+    }
+
+    fn section(&mut self, heading: &str, text: &str, role: Role) {
+        if !text.trim().is_empty() {
+            self.heading(heading);
+            self.lines.extend(rich::paragraphs(text, role, self.cells));
+        }
+    }
+}
