@@ -8,6 +8,7 @@ mod dsh;
 mod logs;
 mod mcp;
 mod recording;
+mod replay;
 mod streaming;
 #[path = "../support/mod.rs"]
 mod support;
