@@ -41,6 +41,7 @@ const QUOTED_BYTES: usize = 2000;
 const MAX_BACKLOG_BYTES: u64 = 16 << 20;
 /// How long a dying server gets to deliver its exit status and last words.
 const LAST_WORDS: Duration = Duration::from_millis(500);
+const HURRIED_SHUTDOWN: Duration = Duration::from_millis(20);
 /// A pipe's capacity.
 const READ_BYTES: usize = 64 * 1024;
 
@@ -203,9 +204,11 @@ impl Connection {
     /// Asks the server to exit, and returns once its processes are gone.
     pub async fn shut_down(&self) {
         let settings = &self.context.settings;
-        let asked = timeout(settings.shutdown_timeout, self.request(request::Shutdown::METHOD, |_| Value::Null));
-        let can_answer = self.status().abilities.is_some();
-        let agreed = can_answer && matches!(asked.await, Ok(Ok(_)));
+        let quirks = self.status().abilities.as_ref().map(|abilities| abilities.quirks);
+        let hurry = quirks.is_some_and(|quirks| quirks.slow_to_shut_down);
+        let limit = settings.shutdown_timeout.min(if hurry { HURRIED_SHUTDOWN } else { Duration::MAX });
+        let asked = timeout(limit, self.request(request::Shutdown::METHOD, |_| Value::Null));
+        let agreed = quirks.is_some() && matches!(asked.await, Ok(Ok(_)));
         if agreed {
             self.notify(notification::Exit::METHOD, Value::Null);
             // An empty frame closes its input, which is what some servers wait for.

@@ -11,7 +11,8 @@ use super::includers;
 use super::project::Family;
 use super::provider::Context;
 use super::quirks::Quirks;
-use crate::workspace::{Change, ChangeKind, Changes, Subscription, Watcher};
+use crate::text;
+use crate::workspace::{Change, ChangeKind, Changes, Source, Subscription, Watcher};
 
 /// With more changed sources than this, a new process is quicker than showing each to the old one.
 const MAX_SHOWN: usize = 64;
@@ -40,11 +41,14 @@ pub struct Freshness {
 }
 
 impl Freshness {
-    /// `followed` are files that the caller includes itself.
+    /// `followed` are files that the caller includes itself, the one asked from first.
     pub fn new(context: Arc<Context>, watcher: Arc<Watcher>, followed: &[PathBuf]) -> Self {
+        let asked = followed.first();
         let (subscription, started, followed) =
             (watcher.subscribe(), SystemTime::now(), followed.iter().cloned().collect());
-        let (stale, includers, searched) = Default::default();
+        // The first query read its file before anything watched it.
+        let stale = BTreeSet::from_iter(asked.cloned());
+        let (includers, searched) = Default::default();
         Self { context, watcher, subscription, started, followed, stale, includers, searched }
     }
 
@@ -106,6 +110,15 @@ impl Freshness {
     /// A source to show other than `asked`, which the query itself will show.
     pub fn next_stale(&self, asked: &Path) -> Option<PathBuf> {
         self.stale.iter().find(|file| *file != asked).cloned()
+    }
+
+    /// The file may have changed again since the query read it. Then the server has still to see it.
+    pub fn asked_from(&mut self, source: &Source) {
+        let is_current =
+            || text::read(&source.path, self.context.settings.max_document_bytes).is_ok_and(|text| text == source.text);
+        if self.stale.contains(&source.path) && is_current() {
+            self.shown(&source.path);
+        }
     }
 
     pub fn shown(&mut self, file: &Path) {

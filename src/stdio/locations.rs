@@ -8,7 +8,7 @@ use super::protocol::Target;
 use crate::seam::{Location, Uri};
 use crate::text::{self, Text};
 
-/// The locations, and the canonical paths of the files that they name.
+/// The locations, and the canonical paths of the existing files that they name.
 pub fn normalise(targets: &[Target], root: &Path, unit: Unit, size_limit: u64) -> (Vec<Location>, Vec<PathBuf>) {
     let mut files = Files { root, folders: HashMap::new(), identities: HashMap::new() };
     let mut by_uri: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -48,13 +48,13 @@ impl Files<'_> {
     fn resolve(&mut self, uri: &str, number: usize) -> (Uri, Option<PathBuf>, usize) {
         let uri = Uri::new(uri);
         let Some(path) = uri.to_path() else { return (uri, None, number) };
-        let real = self.canonical(&path).unwrap_or_else(|| path.clone());
+        let Some(real) = self.canonical(&path) else { return (uri, None, number) };
         let uri = if real != path && real.starts_with(self.root) { Uri::from_path(&real) } else { uri };
         (uri, Some(real.clone()), *self.identities.entry(real).or_insert(number))
     }
 
     fn canonical(&mut self, path: &Path) -> Option<PathBuf> {
-        if path.is_symlink() {
+        if path.symlink_metadata().ok()?.is_symlink() {
             return path.canonicalize().ok();
         }
         let (folder, name) = path.parent().zip(path.file_name())?;

@@ -10,11 +10,14 @@ pub struct Quirks {
     pub misses_new_files: bool,
     /// It loads in one go, so a short rest already shows that it is done.
     pub loads_without_pause: bool,
+    /// It sits out its own timers before it answers `shutdown`, and has nothing to save.
+    pub slow_to_shut_down: bool,
 }
 
 impl Quirks {
     pub fn of(server: &ServerInfo) -> Self {
         match server.name.as_deref() {
+            Some("gopls") => Self { slow_to_shut_down: true, ..Self::default() },
             Some("pylsp") => Self { columns: Unit::CodePoint, ..Self::default() },
             Some("sumneko.lua") => Self { misses_new_files: true, loads_without_pause: true, ..Self::default() },
             _ => Self::default(),

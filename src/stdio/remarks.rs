@@ -67,7 +67,8 @@ impl Remarks {
             self.forget_logged();
         }
         let is_alarm = |line: &&str| ALARMS.iter().any(|alarm| line.to_lowercase().contains(alarm));
-        let alarm = empty.then(|| stderr.lines().rfind(is_alarm).map(sentence)).flatten();
+        let unexplained = empty && self.health.is_none() && self.complaints.is_empty();
+        let alarm = unexplained.then(|| stderr.lines().rfind(is_alarm).map(sentence)).flatten();
         let complaints =
             self.complaints.iter().map(|(_, text)| text).filter(|text| Some(*text) != self.health.as_ref());
         let notes = self.health.iter().chain(complaints).chain(&alarm);
@@ -108,7 +109,7 @@ impl Tail {
 
     /// The last lines that were written after `total` stood at `mark`.
     pub fn since(&self, mark: u64) -> String {
-        let skipped = self.bytes.len().saturating_sub((self.total - mark) as usize);
+        let skipped = self.bytes.len().saturating_sub(self.total.saturating_sub(mark) as usize);
         let bytes: Vec<u8> = self.bytes.range(skipped..).copied().collect();
         let text = String::from_utf8_lossy(&bytes);
         let lines: Vec<_> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();

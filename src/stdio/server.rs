@@ -23,6 +23,9 @@ use crate::workspace::{Source, Watcher};
 /// The pauses before asking again double from the first to the second.
 const RETRY: (Duration, Duration) = (Duration::from_millis(5), Duration::from_millis(320));
 
+/// A server that is busy at each of this many equal replies, and at rest before each, is busy with our request.
+const MAX_REPEATS: u32 = 4;
+
 pub struct Question<'a> {
     pub operation: Operation,
     pub position: Position,
@@ -54,6 +57,8 @@ pub struct Server {
     /// How it showed that it has loaded. A cancelled query leaves the wait to the next.
     loaded: Option<Loaded>,
     answered: bool,
+    /// Whether its last request is unanswered.
+    asking: bool,
 }
 
 impl Server {
@@ -71,7 +76,7 @@ impl Server {
             watched.await.ok();
             greeted.initialise().await;
         });
-        Ok(Self { connection, freshness, open: None, loaded: None, answered: false })
+        Ok(Self { connection, freshness, open: None, loaded: None, answered: false, asking: false })
     }
 
     /// Passes on the changes reported so far. Returns whether there were any, or `None` if it takes a new process.
@@ -94,6 +99,7 @@ impl Server {
 
     /// The settled result, as JSON text. The document is left open: see [`Server::close`].
     pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Bytes, Unit), Error> {
+        self.asking = false;
         let abilities = self.connection.until(|status| status.abilities.clone()).await?;
         self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;
         if self.loaded.is_none() {
@@ -109,7 +115,7 @@ impl Server {
         let unit = abilities.quirks.columns;
         let position = unit.to_server(question.position, &question.source.text);
         let result = self.settled(question.operation, &question.source.path, position).await;
-        self.freshness.shown(&question.source.path);
+        self.freshness.asked_from(question.source);
         self.answered = true;
         Ok((result?, unit))
     }
@@ -156,8 +162,8 @@ impl Server {
     }
 
     /// Asks until an answer comes while the server is at rest, and no work began meanwhile that changed it.
-    async fn settled(&self, operation: Operation, file: &Path, position: Position) -> Result<Bytes, Error> {
-        let (mut last, mut pause) = (None, RETRY.0);
+    async fn settled(&mut self, operation: Operation, file: &Path, position: Position) -> Result<Bytes, Error> {
+        let (mut last, mut repeats, mut pause) = (None, 0, RETRY.0);
         loop {
             readiness::at_rest(&self.connection).await?;
             if pause == RETRY.0 {
@@ -176,7 +182,8 @@ impl Server {
                 Err(refusal) => Err(self.refused(operation, refusal.code, &refusal.message)),
                 Ok(json) => Ok(json),
             };
-            if undisturbed || (!busy && last.as_ref() == Some(&outcome)) {
+            repeats = if last.as_ref() == Some(&outcome) { repeats + 1 } else { 0 };
+            if undisturbed || repeats >= if busy { MAX_REPEATS } else { 1 } {
                 self.connection.update(|status| {
                     status.awaited = false;
                     status.diagnostics.answered();
@@ -187,11 +194,13 @@ impl Server {
         }
     }
 
-    async fn request(&self, operation: Operation, file: &Path, position: Position) -> Result<Response, Error> {
+    async fn request(&mut self, operation: Operation, file: &Path, position: Position) -> Result<Response, Error> {
         let uri = Uri::from_path(file);
-        self.connection
-            .request(protocol::method(operation), |id| protocol::question(operation, &uri, position, id))
-            .await
+        let params = |id| protocol::question(operation, &uri, position, id);
+        self.asking = true;
+        let response = self.connection.request(protocol::method(operation), params).await;
+        self.asking = false;
+        response
     }
 
     fn refused(&self, operation: Operation, code: i64, message: &str) -> Error {
@@ -217,7 +226,7 @@ impl Server {
     /// After a time-out: a server that used to answer, and now says nothing at all, is ended.
     pub fn end_if_silent(&self) {
         let (connection, heard) = (self.connection.clone(), self.connection.status().heard);
-        if self.answered {
+        if self.answered && self.asking {
             tokio::spawn(async move {
                 let spoke = connection.until(|status| (status.heard != heard).then_some(()));
                 if timeout(connection.context.settings.kill_grace, spoke).await.is_err() {

@@ -141,14 +141,22 @@ impl Worker {
         let (source, project) = self.read(request).await?;
         let question =
             Question { operation: request.operation, position: request.position, source: &source, language_id };
-        let places = project.iter().flat_map(|project| &project.places).chain([&source.path]);
-        let places: Vec<_> = places.cloned().collect();
-        let mut reply = match self.attempt(&question, &places).await {
+        let manifests = project.iter().flat_map(|project| &project.places);
+        let places: Vec<_> = [&source.path].into_iter().chain(manifests).cloned().collect();
+        let outcome = match self.attempt(&question, &places).await {
             Err(error) if self.take_failure() && error.code != Code::StartFailed => {
                 self.attempt(&question, &places).await.inspect_err(|_| _ = self.take_failure())
             }
             outcome => outcome,
-        }?;
+        };
+        let mut reply = outcome.map_err(|mut error| {
+            if let Some(server) = self.server.as_ref().filter(|_| error.code == Code::ServerError) {
+                let notes = server.notes(true, u64::MAX).into_iter();
+                let notes = notes.chain(project.as_ref().and_then(|project| project.note(&self.context.root)));
+                error.message.extend(notes.map(|note| format!("\n{note}")));
+            }
+            error
+        })?;
         self.failures = 0;
         reply.notes.extend(source.decoding_note());
         reply.notes.extend(self.shortfall(&question, &reply.result, project.as_ref()));

@@ -115,6 +115,8 @@ pub enum Fault {
     HugeLength,
     EndlessHeader,
     NotJson,
+    /// Begins progress of its own for each query, and ends it after the reply.
+    ProgressPerQuery,
     /// Sends requests of its own, one with the query's id, and answers once they are all answered.
     AskBack,
 }

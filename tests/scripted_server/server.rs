@@ -292,11 +292,18 @@ impl Server {
         }
         if self.unanswered.is_empty() && self.script.answer_when.as_ref().is_none_or(|file| file.exists()) {
             for (_, query) in Vec::from_iter(self.held.extract_if(.., |(due, _)| *due <= Instant::now())) {
+                let announce = |kind: &str| {
+                    if self.has(Fault::ProgressPerQuery) {
+                        self.notify("$/progress", json!({"token": 1, "value": {"kind": kind}}));
+                    }
+                };
+                announce("begin");
                 self.send_text(&format!(
                     r#"{{"jsonrpc":"2.0","id":{},"result":{}}}"#,
                     query["id"],
                     self.result(&query)
                 ));
+                announce("end");
             }
         }
     }

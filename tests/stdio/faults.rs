@@ -161,3 +161,9 @@ async fn cancelling_or_dropping_a_query_closes_its_document() {
     assert_eq!((rig.seen("started").len(), rig.seen("cancelRequest").len()), (1, 2));
     rig.finish().await;
 }
+
+#[tokio::test]
+async fn an_error_reply_comes_with_the_servers_complaints() {
+    let error = Rig::new(&["--fault", "error-reply", "--warn", "go.mod is broken"]).failure().await;
+    assert!(error.message.ends_with("corrupt\nThe server \"scripted\" reports: go.mod is broken"), "{error}");
+}

@@ -3,10 +3,11 @@
 use std::fs;
 use std::time::Duration;
 
-use symwalk::seam::Operation;
+use serde_json::Value;
+use symwalk::seam::{Cancel, Operation};
 use symwalk::workspace::{Reach, Watcher};
 
-use crate::rig::{ALL, FILES, Rig};
+use crate::rig::{ALL, FILES, Rig, places};
 use crate::support::Workspace;
 
 /// With every watch it wants, with one, and with none.
@@ -109,4 +110,30 @@ async fn a_lingering_open_ends_for_another_file_or_any_change() {
     let rig = Rig::with(&[], |settings| settings.linger = Duration::from_millis(20));
     rig.references().await;
     rig.until_seen("didClose", 1).await;
+}
+
+#[tokio::test]
+async fn a_file_that_changes_while_it_is_asked_from_is_shown_again() {
+    let rig = Rig::new(&["--load", "progress", "--load-until", "@loaded"]);
+    tokio::join!(rig.references(), async {
+        rig.until_seen("didOpen", 1).await;
+        rig.workspace.write("a.x", "\narea");
+        rig.signal("loaded");
+    });
+    let request = rig.request(Operation::GoToDefinition, "b.x", 0, 4);
+    assert_eq!(places(&rig.send(&request, &Cancel::default()).await.unwrap()), ["a.x:1:0"]);
+}
+
+#[tokio::test]
+async fn a_changed_header_reopens_the_includers_that_hold_the_name() {
+    let files = [("a.c", "area"), ("b.c", "#include \"h.h\"\narea"), ("c.c", "#include \"h.h\""), ("h.h", "")];
+    let rig = Rig::build(Workspace::new(&files), Reach::Root, &[], |_| {});
+    rig.ask(Operation::FindReferences, "a.c").await.unwrap();
+    rig.workspace.write("h.h", "#define CHANGED");
+    for _ in 0..2 {
+        rig.ask(Operation::FindReferences, "a.c").await.unwrap();
+    }
+    let name =
+        |open: &Value| open["params"]["textDocument"]["uri"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+    assert_eq!(rig.seen("didOpen").iter().map(name).collect::<Vec<_>>(), ["a.c", "b.c", "h.h", "a.c", "a.c"]);
 }

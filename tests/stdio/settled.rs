@@ -97,3 +97,8 @@ async fn ask_again_is_obeyed_and_never_becomes_an_empty_answer() {
         assert_eq!(error.code, Code::NotReady, "{error}");
     }
 }
+
+#[tokio::test]
+async fn progress_that_each_query_causes_is_not_taken_for_loading() {
+    assert_eq!(Rig::new(&["--fault", "progress-per-query"]).references().await, ALL);
+}
