@@ -2,6 +2,7 @@
 //!
 //! Sending never waits, so a server that stops reading can hold up nobody.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -9,7 +10,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use bytes::Bytes;
 use futures_util::StreamExt;
 use lsp_types::notification::{self, Notification};
 use lsp_types::request::{self, Request};
@@ -26,9 +26,10 @@ use tokio_util::codec::FramedRead;
 
 use super::activity::Sample;
 use super::framing::{self, Frame, Framer};
-use super::incoming::{self, Message, Refusal};
+use super::incoming::{self, Located, Message, Refusal};
+use super::outgoing::{Answer, Call};
 use super::process::{Pipes, Process};
-use super::protocol::{self, Abilities};
+use super::protocol::{self, Abilities, Payload};
 use super::provider::Context;
 use super::remarks::{Tail, sentence};
 use super::resolve_command;
@@ -47,8 +48,7 @@ const READ_BYTES: usize = 64 * 1024;
 
 /// A reply, with the server's state at that point of the stream.
 pub struct Response {
-    /// JSON text.
-    pub result: Result<Bytes, Refusal>,
+    pub result: Result<Payload, Refusal>,
     pub busy: bool,
     pub begun: u64,
 }
@@ -117,7 +117,8 @@ impl Connection {
             return;
         };
         let abilities = match response.result {
-            Ok(result) => Abilities::read(&serde_json::from_slice(&result).unwrap_or_default()),
+            Ok(Payload::Json(json)) => Abilities::read(&serde_json::from_str(&json).unwrap_or_default()),
+            Ok(Payload::Locations(_)) => Abilities::read(&Value::Null),
             Err(refusal) => {
                 return self.fail(Code::StartFailed, format!("refused to initialise: {}", sentence(&refusal.message)));
             }
@@ -170,7 +171,7 @@ impl Connection {
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {
-        self.send(method, &Outgoing::call(None, method, params));
+        self.send(method, &Call::new(None, method, params));
     }
 
     /// `params` is given the request's id. Dropping the future cancels the request.
@@ -188,7 +189,7 @@ impl Connection {
         let (sender, response) = oneshot::channel();
         self.pending.lock().insert(id, sender);
         let _cancellation = Cancellation(self, id);
-        self.send(method, &Outgoing::call(Some(id), method, params(id)));
+        self.send(method, &Call::new(Some(id), method, params(id)));
         tokio::select! {
             biased;
             Ok(response) = response => Ok(response),
@@ -320,7 +321,7 @@ impl Connection {
         let mut frames = FramedRead::with_capacity(stdout, framer, READ_BYTES);
         while let Some(frame) = frames.next().await {
             let fault = match frame {
-                Ok(Frame::Message(body)) => self.receive(body).err(),
+                Ok(Frame::Message(body)) => self.receive(&body).err(),
                 Ok(Frame::Stray(text)) => {
                     self.stray.lock().push(&text);
                     self.context.publish(|| ServerEventKind::Stray(quote(&text)));
@@ -337,76 +338,46 @@ impl Connection {
         self.ending.try_send(Ending::Closed(LAST_WORDS)).ok();
     }
 
-    fn receive(&self, body: Bytes) -> Result<(), String> {
-        let Ok(text) = str::from_utf8(&body) else {
-            return self.receive(String::from_utf8_lossy(&body).into_owned().into());
+    fn receive(&self, body: &[u8]) -> Result<(), String> {
+        // The strict check is several times quicker than the lossy one.
+        let text = str::from_utf8(body).map_or_else(|_| String::from_utf8_lossy(body), Cow::Borrowed);
+        if let Ok(Located { id, result, .. }) = serde_json::from_str(&text) {
+            self.deliver(Some(id), body, Ok(Payload::Locations(result.0)));
+            return Ok(());
+        }
+        let Message { id, method, params, result, error } = serde_json::from_str(&text)
+            .map_err(|error| format!("sent a body that is no JSON message ({error}): {}", sentence(&text)))?;
+        let Some(method) = method else {
+            let json = || Ok(Payload::Json(result.map_or("null", RawValue::get).into()));
+            self.deliver(id, body, error.map_or_else(json, Err));
+            return Ok(());
         };
-        let Message { id, method, params, result, error } = serde_json::from_str(text)
-            .map_err(|error| format!("sent a body that is no JSON message ({error}): {}", sentence(text)))?;
-        self.publish_wire(Direction::Received, method.as_deref().unwrap_or("reply"), &body);
-        let (busy, begun) = self.update(|status| {
+        self.publish_wire(Direction::Received, &method, body);
+        self.update(|status| {
             status.heard += 1;
-            method.as_deref().and_then(|method| incoming::observe(method, params, status));
-            (status.work.is_busy(), status.work.begun)
+            incoming::observe(&method, params, status);
         });
-        match (id, method) {
-            (Some(id), Some(method)) => {
-                let outcome = incoming::answer(&method, params, &self.context.settings, &self.context.root);
-                self.send("reply", &Answer { jsonrpc: "2.0", id, outcome: outcome.into() });
-            }
-            (Some(id), None) => {
-                let id = id.get().trim_matches('"').parse().ok();
-                // The reply to a cancelled request has nobody waiting.
-                if let Some(waiting) = id.and_then(|id| self.pending.lock().remove(&id)) {
-                    let json = result.map_or(Bytes::from_static(b"null"), |json| body.slice_ref(json.get().as_bytes()));
-                    waiting.send(Response { result: error.map_or(Ok(json), Err), busy, begun }).ok();
-                }
-            }
-            (None, _) => {}
+        if let Some(id) = id {
+            let outcome = incoming::answer(&method, params, &self.context.settings, &self.context.root);
+            self.send("reply", &Answer::new(id, outcome));
         }
         Ok(())
+    }
+
+    /// The reply to a cancelled request has nobody waiting, and is dropped.
+    fn deliver(&self, id: Option<&RawValue>, body: &[u8], result: Result<Payload, Refusal>) {
+        self.publish_wire(Direction::Received, "reply", body);
+        let (busy, begun) = self.update(|status| {
+            status.heard += 1;
+            (status.work.is_busy(), status.work.begun)
+        });
+        let id = id.and_then(|id| id.get().trim_matches('"').parse().ok());
+        if let Some(waiting) = id.and_then(|id| self.pending.lock().remove(&id)) {
+            waiting.send(Response { result, busy, begun }).ok();
+        }
     }
 }
 
 fn quote(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&bytes[..bytes.len().min(QUOTED_BYTES)]).into()
-}
-
-#[derive(Serialize)]
-struct Outgoing<'a, P> {
-    jsonrpc: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<u64>,
-    method: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    params: Option<P>,
-}
-
-impl<'a, P> Outgoing<'a, P> {
-    fn call(id: Option<u64>, method: &'a str, params: P) -> Self {
-        // These two take none, and strict servers refuse a null.
-        let bare = [request::Shutdown::METHOD, notification::Exit::METHOD].contains(&method);
-        Self { jsonrpc: "2.0", id, method, params: (!bare).then_some(params) }
-    }
-}
-
-#[derive(Serialize)]
-struct Answer<'a> {
-    jsonrpc: &'static str,
-    id: &'a RawValue,
-    #[serde(flatten)]
-    outcome: Outcome,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Outcome {
-    Result(Value),
-    Error(Refusal),
-}
-
-impl From<Result<Value, Refusal>> for Outcome {
-    fn from(outcome: Result<Value, Refusal>) -> Self {
-        outcome.map_or_else(Self::Error, Self::Result)
-    }
 }

@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::protocol::Locations;
 use super::remarks::{Weight, sentence};
 use super::status::Status;
 use super::{Settings, protocol};
@@ -31,6 +32,18 @@ pub struct Message<'a> {
     #[serde(borrow)]
     pub result: Option<&'a RawValue>,
     pub error: Option<Refusal>,
+}
+
+/// The one kind of message that can be megabytes long, so that it is parsed once. Any other fails at its first odd key.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Located<'a> {
+    #[serde(default, rename = "jsonrpc")]
+    _version: IgnoredAny,
+    #[serde(borrow)]
+    pub id: &'a RawValue,
+    #[serde(deserialize_with = "Locations::deserialize")]
+    pub result: Locations,
 }
 
 /// An error reply.

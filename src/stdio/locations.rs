@@ -1,56 +1,56 @@
 //! A reply's locations, made fit to show: inside the real root, with true columns, each once.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::columns::{self, Unit};
-use super::protocol::Target;
-use crate::seam::{Location, Uri};
+use crate::seam::{Location, Range, Uri};
 use crate::text::{self, Text};
 
-/// The locations, and the canonical paths of the existing files that they name.
-pub fn normalise(targets: &[Target], root: &Path, unit: Unit, size_limit: u64) -> (Vec<Location>, Vec<PathBuf>) {
-    let mut files = Files { root, folders: HashMap::new(), identities: HashMap::new() };
-    let mut by_uri: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, target) in targets.iter().enumerate() {
-        by_uri.entry(&target.uri).or_default().push(index);
-    }
-    let mut placed = vec![None; targets.len()];
-    for (number, (uri, indices)) in by_uri.into_iter().enumerate() {
-        let (uri, path, identity) = files.resolve(uri, number);
-        let on_first_line = indices.iter().any(|&index| targets[index].range.start.line == 0);
-        let bom = on_first_line && path.as_deref().is_some_and(columns::has_bom);
-        let text: Option<Text> =
-            path.filter(|_| bom || unit != Unit::Utf16).and_then(|path| text::read(&path, size_limit).ok());
-        for index in indices {
-            let mut range = targets[index].range;
-            if let Some(text) = &text {
-                range = unit.to_seam(range, text);
-                range = if bom { columns::without_bom(range, text) } else { range };
+/// Mends `locations`, and returns the canonical paths of the existing files that they name.
+pub fn normalise(locations: &mut Vec<Location>, root: &Path, unit: Unit, size_limit: u64) -> Vec<PathBuf> {
+    let mut files = Files { root, folders: HashMap::new(), numbers: HashMap::new(), all: Vec::new() };
+    let mut kept = Vec::with_capacity(locations.len());
+    // Servers list a file's locations together, so most of the work is done once for each run.
+    for run in locations.chunk_by_mut(|one, next| one.uri == next.uri) {
+        let (uri, file) = files.resolve(&run[0].uri);
+        for location in run {
+            location.range = file.mend(location.range, unit, size_limit);
+            kept.push(file.is_new(location.range));
+            if let Some(uri) = &uri {
+                location.uri = uri.clone();
             }
-            placed[index] = Some((identity, Location { uri: uri.clone(), range }));
         }
     }
-    let mut seen = HashSet::with_capacity(targets.len());
-    let first = placed.into_iter().flatten().filter(|(identity, location)| seen.insert((*identity, location.range)));
-    (first.map(|(_, location)| location).collect(), files.identities.into_keys().collect())
+    let mut kept = kept.into_iter();
+    locations.retain(|_| kept.next() == Some(true));
+    files.all.into_iter().filter_map(|file| file.path).collect()
 }
 
 struct Files<'a> {
     root: &'a Path,
     /// Canonical folders: thousands of files share a few.
-    folders: HashMap<PathBuf, Option<PathBuf>>,
-    identities: HashMap<PathBuf, usize>,
+    folders: HashMap<OsString, Option<PathBuf>>,
+    /// Places in `all`, by path, or by URI where there is none.
+    numbers: HashMap<OsString, usize>,
+    all: Vec<File>,
 }
 
 impl Files<'_> {
-    /// The URI to show, the canonical path, and a number that all spellings of the file share.
-    fn resolve(&mut self, uri: &str, number: usize) -> (Uri, Option<PathBuf>, usize) {
-        let uri = Uri::new(uri);
-        let Some(path) = uri.to_path() else { return (uri, None, number) };
-        let Some(real) = self.canonical(&path) else { return (uri, None, number) };
-        let uri = if real != path && real.starts_with(self.root) { Uri::from_path(&real) } else { uri };
-        (uri, Some(real.clone()), *self.identities.entry(real).or_insert(number))
+    /// The file behind a URI, with a better URI if that one leads into the root through a link.
+    fn resolve(&mut self, uri: &Uri) -> (Option<Uri>, &mut File) {
+        let sent = uri.to_path();
+        let path = sent.as_deref().and_then(|sent| self.canonical(sent));
+        let better = path.as_deref().filter(|path| Some(*path) != sent.as_deref() && path.starts_with(self.root));
+        let better = better.map(Uri::from_path);
+        let key = path.clone().or(sent).map_or_else(|| uri.as_str().into(), PathBuf::into_os_string);
+        let number = *self.numbers.entry(key).or_insert(self.all.len());
+        if number == self.all.len() {
+            self.all.push(File { path, ..File::default() });
+        }
+        (better, &mut self.all[number])
     }
 
     fn canonical(&mut self, path: &Path) -> Option<PathBuf> {
@@ -58,7 +58,61 @@ impl Files<'_> {
             return path.canonicalize().ok();
         }
         let (folder, name) = path.parent().zip(path.file_name())?;
-        let real = self.folders.entry(folder.to_owned()).or_insert_with(|| folder.canonicalize().ok());
+        let real = self.folders.entry(folder.into()).or_insert_with(|| folder.canonicalize().ok());
         Some(real.as_ref()?.join(name))
+    }
+}
+
+#[derive(Default)]
+struct File {
+    /// Canonical, if it exists.
+    path: Option<PathBuf>,
+    has_bom: OnceCell<bool>,
+    text: OnceCell<Option<Text>>,
+    /// The ranges so far: those that came in order need no hashing.
+    ascending: Vec<Range>,
+    others: HashSet<Range>,
+}
+
+impl File {
+    fn mend(&self, range: Range, unit: Unit, size_limit: u64) -> Range {
+        let Some(path) = &self.path else { return range };
+        let bom = range.start.line == 0 && *self.has_bom.get_or_init(|| columns::has_bom(path));
+        let text = (bom || unit != Unit::Utf16).then(|| self.text.get_or_init(|| text::read(path, size_limit).ok()));
+        let Some(Some(text)) = text else { return range };
+        let range = unit.to_seam(range, text);
+        if bom { columns::without_bom(range, text) } else { range }
+    }
+
+    fn is_new(&mut self, range: Range) -> bool {
+        if self.ascending.last().is_none_or(|last| *last < range) {
+            self.ascending.push(range);
+            return true;
+        }
+        self.ascending.binary_search(&range).is_err() && self.others.insert(range)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::seam::Position;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn the_first_of_each_location_is_kept_in_order(sent in prop::collection::vec((0..3, 0..6u32), 0..40)) {
+            let location = |(file, line): (i32, u32)| {
+                let start = Position::new(line, 0);
+                Location { uri: Uri::new(format!("jdt:{file}")), range: Range { start, end: start } }
+            };
+            let mut locations: Vec<_> = sent.into_iter().map(location).collect();
+            let expected = Vec::from_iter(indexmap::IndexSet::<_>::from_iter(locations.clone()));
+            normalise(&mut locations, Path::new("/"), Unit::Utf16, 0);
+            prop_assert_eq!(locations, expected);
+        }
     }
 }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::Settings;
 use super::quirks::Quirks;
-use crate::seam::{Hover, Operation, Position, Range, ServerInfo, Uri};
+use crate::seam::{Hover, Location, Operation, Position, Range, ServerInfo, Uri};
 use crate::workspace::ChangeKind;
 
 /// Starts the progress tokens that we hand out with requests.
@@ -159,41 +159,59 @@ impl Abilities {
     }
 }
 
-/// A location or a location link, borrowed from the reply.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Target<'a> {
-    #[serde(borrow, alias = "targetUri")]
-    pub uri: Cow<'a, str>,
-    #[serde(alias = "targetSelectionRange")]
-    pub range: Range,
+/// A result, as far as the reader could tell its type.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Payload {
+    Locations(Vec<Location>),
+    Json(String),
 }
 
-/// Null, one target or a list of them, read in one pass.
-pub fn targets(result: &str) -> serde_json::Result<Vec<Target<'_>>> {
-    struct Targets;
+/// Null, one location or a list of them, each plain or a link. It is read in one pass, with one copy of each run's URI.
+pub struct Locations(pub Vec<Location>);
 
-    impl<'de> Visitor<'de> for Targets {
-        type Value = Vec<Target<'de>>;
+impl<'de> Deserialize<'de> for Locations {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(Vec::new()))
+    }
+}
 
-        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            f.write_str("a location, a list of locations or null")
-        }
+impl Locations {
+    fn push(&mut self, Target { uri, range }: Target) {
+        let same = self.0.last().map(|last| &last.uri).filter(|last| last.as_str() == uri);
+        self.0.push(Location { uri: same.cloned().unwrap_or_else(|| Uri::new(uri)), range });
+    }
+}
 
-        fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
-            Ok(Vec::new())
-        }
+#[derive(Deserialize)]
+struct Target<'a> {
+    #[serde(borrow, alias = "targetUri")]
+    uri: Cow<'a, str>,
+    #[serde(alias = "targetSelectionRange")]
+    range: Range,
+}
 
-        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-            Ok(vec![Target::deserialize(de::value::MapAccessDeserializer::new(map))?])
-        }
+impl<'de> Visitor<'de> for Locations {
+    type Value = Self;
 
-        fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-            Vec::deserialize(de::value::SeqAccessDeserializer::new(list))
-        }
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a location, a list of locations or null")
     }
 
-    serde_json::Deserializer::from_str(result).deserialize_any(Targets)
+    fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
+        self.push(Target::deserialize(de::value::MapAccessDeserializer::new(map))?);
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(target) = list.next_element()? {
+            self.push(target);
+        }
+        Ok(self)
+    }
 }
 
 pub fn hover(result: &str) -> serde_json::Result<Option<Hover>> {
@@ -241,8 +259,10 @@ mod tests {
         let plain = json!({"uri": "jdt://a b", "range": range(1)});
         let link = json!({"targetUri": "file:///\"a", "targetRange": range(0), "targetSelectionRange": range(2)});
         let read = |result: Value| {
-            let summary = |target: &Target| format!("{} {}", target.uri, target.range.start.line);
-            targets(&result.to_string()).ok().map(|targets| targets.iter().map(summary).collect::<Vec<_>>())
+            let summary = |location: &Location| format!("{} {}", location.uri, location.range.start.line);
+            serde_json::from_str(&result.to_string())
+                .ok()
+                .map(|Locations(all)| all.iter().map(summary).collect::<Vec<_>>())
         };
         assert_eq!(read(Value::Null), Some(vec![]));
         assert_eq!(read(plain.clone()).unwrap(), ["jdt://a b 1"]);

@@ -8,7 +8,8 @@ const MAX_KEPT: usize = 3;
 const MAX_CHARS: usize = 400;
 /// How much of stderr a message quotes.
 const TAIL_LINES: usize = 12;
-const TAIL_BYTES: usize = 2000;
+/// Enough to reach past a stack trace to its cause.
+const TAIL_BYTES: usize = 32 * 1024;
 /// What marks a line of stderr as a complaint, in lower case.
 const ALARMS: [&str; 6] = ["error", "fatal", "panic", "exception", "died", "crashed"];
 
@@ -107,14 +108,25 @@ impl Tail {
         self.bytes.drain(..self.bytes.len().saturating_sub(self.limit));
     }
 
-    /// The last lines that were written after `total` stood at `mark`.
+    /// The last lines that were written after `total` stood at `mark`, less stack frames.
     pub fn since(&self, mark: u64) -> String {
         let skipped = self.bytes.len().saturating_sub(self.total.saturating_sub(mark) as usize);
         let bytes: Vec<u8> = self.bytes.range(skipped..).copied().collect();
         let text = String::from_utf8_lossy(&bytes);
-        let lines: Vec<_> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-        lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")
+        let lines =
+            text.lines().rev().filter(|line| !is_stack_frame(line)).map(sentence).filter(|line| !line.is_empty());
+        let mut lines: Vec<_> = lines.take(TAIL_LINES).collect();
+        lines.reverse();
+        lines.join("\n")
     }
+}
+
+/// As Rust, Node and Java print them.
+fn is_stack_frame(line: &str) -> bool {
+    let frame = line.trim_start();
+    let numbered = frame.split_once(": ").is_some_and(|(number, _)| number.parse::<u16>().is_ok());
+    (frame.len() < line.len() && (numbered || frame.starts_with("at ")))
+        || frame.eq_ignore_ascii_case("stack backtrace:")
 }
 
 #[cfg(test)]
@@ -145,6 +157,15 @@ mod tests {
         (0..1000).for_each(|count| remarks.add(Weight::Logged, &count.to_string()));
         assert_eq!(said(&mut remarks, true), ["997", "998", "999"]);
         assert_eq!(sentence(&"é".repeat(9000)).chars().count(), MAX_CHARS + 1);
+    }
+
+    #[test]
+    fn a_stack_trace_does_not_crowd_out_its_cause() {
+        let mut tail = Tail::new(u64::MAX);
+        tail.push(
+            format!("error: no such binary\n\nStack backtrace:\n{}", "   0: f\n      at f.rs\n".repeat(99)).as_bytes(),
+        );
+        assert_eq!(tail.since(0), "error: no such binary");
     }
 
     #[test]

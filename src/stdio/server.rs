@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use lsp_types::notification::{DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument, Notification};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
@@ -12,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use super::columns::Unit;
 use super::connection::{Connection, Response};
 use super::freshness::{Freshness, Remedy};
-use super::protocol::{self, Abilities};
+use super::protocol::{self, Abilities, Payload};
 use super::provider::Context;
 use super::readiness::{self, Loaded};
 use super::remarks::sentence;
@@ -97,8 +96,8 @@ impl Server {
         }
     }
 
-    /// The settled result, as JSON text. The document is left open: see [`Server::close`].
-    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Bytes, Unit), Error> {
+    /// The settled result. The document is left open: see [`Server::close`].
+    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Payload, Unit), Error> {
         self.asking = false;
         let abilities = self.connection.until(|status| status.abilities.clone()).await?;
         self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;
@@ -162,7 +161,7 @@ impl Server {
     }
 
     /// Asks until an answer comes while the server is at rest, and no work began meanwhile that changed it.
-    async fn settled(&mut self, operation: Operation, file: &Path, position: Position) -> Result<Bytes, Error> {
+    async fn settled(&mut self, operation: Operation, file: &Path, position: Position) -> Result<Payload, Error> {
         let (mut last, mut repeats, mut pause) = (None, 0, RETRY.0);
         loop {
             readiness::at_rest(&self.connection).await?;
@@ -180,7 +179,7 @@ impl Server {
                     continue;
                 }
                 Err(refusal) => Err(self.refused(operation, refusal.code, &refusal.message)),
-                Ok(json) => Ok(json),
+                Ok(payload) => Ok(payload),
             };
             repeats = if last.as_ref() == Some(&outcome) { repeats + 1 } else { 0 };
             if undisturbed || repeats >= if busy { MAX_REPEATS } else { 1 } {

@@ -6,22 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep_until};
 
-use super::columns::Unit;
 use super::project::Project;
 use super::provider::Context;
-use super::remarks::sentence;
+use super::results;
 use super::server::{Question, Server};
-use super::{locations, protocol};
-use crate::seam::{
-    Cancel, CancelReason, Code, Error, Operation, QueryResult, Reply, Request, ServerEventKind, ServerState, Uri,
-};
-use crate::workspace::{Reach, Source, Watcher, is_too_wide, read_source};
+use crate::seam::{Cancel, CancelReason, Code, Error, Reply, Request, ServerEventKind, ServerState};
+use crate::workspace::{Reach, Source, Watcher, read_source};
 
 /// After this many failed processes with no answer between them, none is started for `COOL_DOWN`.
 const MAX_FAILURES: u32 = 5;
@@ -159,7 +154,7 @@ impl Worker {
         })?;
         self.failures = 0;
         reply.notes.extend(source.decoding_note());
-        reply.notes.extend(self.shortfall(&question, &reply.result, project.as_ref()));
+        reply.notes.extend(results::shortfall(&self.context.root, &question, &reply.result, project.as_ref()));
         Ok(reply)
     }
 
@@ -187,8 +182,8 @@ impl Worker {
         let mut checked = false;
         loop {
             let context = self.context.clone();
-            let (json, unit) = self.running(places)?.ask(question).await?;
-            let (result, named) = convert(&context, question, json, unit).await?;
+            let (payload, unit) = self.running(places)?.ask(question).await?;
+            let (result, named) = results::convert(&context, question, payload, unit).await?;
             if context.reach == Reach::Dependencies {
                 self.dependencies.lock().extend(named.iter().filter(|file| !file.starts_with(&context.root)).cloned());
             }
@@ -269,55 +264,4 @@ impl Worker {
         (self.failures, self.last_failure, self.watcher) = (0, None, None);
         while self.leaving.join_next().await.is_some() {}
     }
-
-    /// A known cause of short answers that bears on this one.
-    fn shortfall(&self, question: &Question, result: &QueryResult, project: Option<&Project>) -> Option<String> {
-        let (root, searches) = (&self.context.root, question.is_search());
-        if !question.source.path.starts_with(root) {
-            let note = "This was asked from outside the root, where some servers miss the workspace's own uses. Ask from \
-                        one of those to see them all.";
-            return searches.then(|| note.into());
-        }
-        let unwatched = || {
-            let note = "The root is too wide to watch, so new files may be missing. Choose the project with --root.";
-            (searches && is_too_wide(root)).then(|| note.into())
-        };
-        project.filter(|_| searches || result.is_empty()).and_then(|project| project.note(root)).or_else(unwatched)
-    }
-}
-
-/// A reply as a result of ours, with the canonical paths of the files that it names.
-async fn convert(
-    context: &Arc<Context>,
-    question: &Question<'_>,
-    json: Bytes,
-    unit: Unit,
-) -> Result<(QueryResult, Vec<PathBuf>), Error> {
-    let (operation, source, own) = (question.operation, question.source.clone(), context.clone());
-    let convert = spawn_blocking(move || {
-        let Context { id, root, settings, .. } = &*own;
-        let json = String::from_utf8_lossy(&json);
-        let malformed = |error: serde_json::Error| {
-            let (method, json) = (protocol::method(operation), sentence(&json));
-            Error::new(
-                Code::MalformedResponse,
-                format!("the server \"{id}\" answered {method} wrongly ({error}): {json}"),
-            )
-        };
-        match operation {
-            Operation::Hover => {
-                let mut hover = protocol::hover(&json).map_err(malformed)?;
-                if let Some(hover) = &mut hover {
-                    hover.range = hover.range.map(|range| unit.to_seam(range, &source.text));
-                }
-                Ok((QueryResult::Hover { hover }, Vec::new()))
-            }
-            Operation::GoToDefinition | Operation::FindReferences | Operation::GoToImplementation => {
-                let targets = protocol::targets(&json).map_err(malformed)?;
-                let (locations, named) = locations::normalise(&targets, root, unit, settings.max_document_bytes);
-                Ok((QueryResult::Locations { resolved_workspace_uri: Uri::from_path(root), locations }, named))
-            }
-        }
-    });
-    convert.await.map_err(|_| context.disposed())?
 }

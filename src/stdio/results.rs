@@ -1,0 +1,70 @@
+//! From a server's settled reply to a result of ours, and the known causes of a short one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tokio::task::spawn_blocking;
+
+use super::columns::Unit;
+use super::locations;
+use super::project::Project;
+use super::protocol::{self, Locations, Payload};
+use super::provider::Context;
+use super::remarks::sentence;
+use super::server::Question;
+use crate::seam::{Code, Error, Operation, QueryResult, Uri};
+use crate::workspace::is_too_wide;
+
+/// The result, with the canonical paths of the files that it names.
+pub async fn convert(
+    context: &Arc<Context>,
+    question: &Question<'_>,
+    payload: Payload,
+    unit: Unit,
+) -> Result<(QueryResult, Vec<PathBuf>), Error> {
+    let malformed = |error: serde_json::Error, json: &str| {
+        let (id, method, json) = (&context.id, protocol::method(question.operation), sentence(json));
+        Error::new(Code::MalformedResponse, format!("the server \"{id}\" answered {method} wrongly ({error}): {json}"))
+    };
+    match question.operation {
+        Operation::Hover => {
+            let json = match payload {
+                Payload::Locations(none) if none.is_empty() => "null".into(),
+                Payload::Locations(misplaced) => serde_json::to_string(&misplaced).unwrap_or_default(),
+                Payload::Json(json) => json,
+            };
+            let mut hover = protocol::hover(&json).map_err(|error| malformed(error, &json))?;
+            if let Some(hover) = &mut hover {
+                hover.range = hover.range.map(|range| unit.to_seam(range, &question.source.text));
+            }
+            Ok((QueryResult::Hover { hover }, Vec::new()))
+        }
+        Operation::GoToDefinition | Operation::FindReferences | Operation::GoToImplementation => {
+            let mut locations = match payload {
+                Payload::Locations(locations) => locations,
+                Payload::Json(json) => {
+                    serde_json::from_str::<Locations>(&json).map_err(|error| malformed(error, &json))?.0
+                }
+            };
+            let (root, size_limit) = (context.root.clone(), context.settings.max_document_bytes);
+            let normalised = spawn_blocking(move || {
+                let named = locations::normalise(&mut locations, &root, unit, size_limit);
+                (QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations }, named)
+            });
+            normalised.await.map_err(|_| context.disposed())
+        }
+    }
+}
+
+/// A known cause of short answers that bears on this one.
+pub fn shortfall(root: &Path, question: &Question, result: &QueryResult, project: Option<&Project>) -> Option<String> {
+    const OUTSIDE: &str = "This was asked from outside the root, where some servers miss the workspace's own uses. Ask \
+                           from one of those to see them all.";
+    const UNWATCHED: &str =
+        "The root is too wide to watch, so new files may be missing. Choose the project with --root.";
+    if !question.source.path.starts_with(root) {
+        return question.is_search().then(|| OUTSIDE.into());
+    }
+    let manifest = project.filter(|_| question.is_search() || result.is_empty()).and_then(|project| project.note(root));
+    manifest.or_else(|| (question.is_search() && is_too_wide(root)).then(|| UNWATCHED.into()))
+}
