@@ -17,6 +17,10 @@ servers:
       {'.ts': typescript, '.mts': typescript, '.cts': typescript, '.tsx': typescriptreact,
        '.js': javascript, '.mjs': javascript, '.cjs': javascript, '.jsx': javascriptreact}
 
+# Debian and Ubuntu put the version in the name.
+otherNames:
+  clangd: clangd-23 clangd-22 clangd-21 clangd-20 clangd-19 clangd-18 clangd-17 clangd-16
+
 # How to get each command.
 install:
   rust-analyzer: rustup component add rust-analyzer rust-src

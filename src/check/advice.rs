@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use super::judge::{Fit, Unit};
 use super::observe::Seen;
-use super::probe::Finding;
 use super::report::duration;
-use super::subject::Subject;
+use super::trial::{Finding, Trial};
 use crate::config::{Problem, Server, Severity};
 use crate::host::{self, Layer, Slot};
 use crate::seam::{Code, Error, Location};
@@ -16,9 +15,26 @@ use crate::tool::{Cursor, display_path};
 /// A shorter load is over before an agent could ask.
 const NOTICEABLE: Duration = Duration::from_millis(100);
 
+/// A message that says which server it is about.
+fn named(slot: &Slot, message: &str) -> String {
+    let id = slot.server.id();
+    if message.contains(&format!("\"{id}\"")) { message.into() } else { format!("{id}: {message}") }
+}
+
+pub(super) fn note(slot: &Slot, note: &str) -> Problem {
+    Problem::warning(named(slot, note))
+}
+
+/// A stream's first few lines.
+fn quoted(stream: &str, text: &str) -> String {
+    let mut lines = text.trim().lines();
+    let shown = Vec::from_iter(lines.by_ref().take(8).map(|line| &line[..line.floor_char_boundary(300)])).join("\n");
+    format!("{stream}: {shown}{}", if lines.next().is_some() { "\n…" } else { "" })
+}
+
 /// A preset has no line that the user could edit.
 fn about(slot: &Slot, key: &str, severity: Severity, message: &str) -> Problem {
-    let problem = Problem::new(severity, format!("{}: {message}", slot.server.id()));
+    let problem = Problem::new(severity, named(slot, message));
     if slot.layer == Layer::Preset { problem } else { problem.at(slot.server.origin_of(key)) }
 }
 
@@ -27,7 +43,7 @@ pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, root: &Path) -> P
     let mut detail = Vec::from_iter(Some(rest.trim_end().to_owned()).filter(|rest| !rest.is_empty()));
     for (stream, text) in [("stderr", seen.stderr.trim()), ("stdout", seen.stray.trim())] {
         if text.lines().last().is_some_and(|last| !rest.contains(last.trim())) {
-            detail.push(format!("{stream}: {text}"));
+            detail.push(quoted(stream, text));
         }
     }
     let starting = seen.hung || error.code == Code::StartFailed;
@@ -49,38 +65,34 @@ fn how_to_start(slot: &Slot, seen: &Seen) -> String {
     let settings = &slot.server.settings;
     let program = Path::new(&settings.command).file_name().unwrap_or_default().to_string_lossy();
     let presets = || host::preset_servers().iter().map(|preset| &preset.settings);
-    let line =
-        |args: &[String]| format!("`args: [{}]`", Vec::from_iter(args.iter().map(|arg| format!("'{arg}'"))).join(", "));
     // Tuning flags carry a value, and the ones that choose the protocol do not.
     let lacks = |args: &[String]| args.iter().any(|arg| !arg.contains('=') && !settings.args.contains(arg));
 
     if let (Layer::Preset, Some(install)) = (slot.layer, host::install_command(&settings.command)) {
         format!("install a working one with `{install}`")
     } else if let Some(known) = presets().find(|known| known.command == program && lacks(&known.args)) {
-        format!("{program} speaks the protocol only with {}", line(&known.args))
+        format!("{program} speaks the protocol only with {}", host::args_line(known))
     } else if let Some(known) = presets().find(|known| known.command.starts_with(&format!("{program}-"))) {
-        format!("{program} is not the language server: write `command: {}` and {}", known.command, line(&known.args))
+        format!(
+            "{program} is not the language server: write `command: {}` and {}",
+            known.command,
+            host::args_line(known)
+        )
     } else if seen.hung {
         let flag = if settings.args.iter().any(|arg| arg == "--stdio") { "" } else { ", often `args: ['--stdio']`" };
         format!(
             "give it the argument that makes it use standard input and output{flag}; if it is only slow, raise --start-timeout"
         )
+    } else if seen.spoke {
+        "do what its reply says; its `initializationOptions` may be at fault".into()
     } else {
         "do what its output says, and see that `args` make it a language server on standard input and output".into()
     }
 }
 
-/// `None` if the answers are sound. `surely_defined` says that a name was tried which its own file declares.
-pub(super) fn finding(
-    slot: &Slot,
-    subject: &Subject,
-    finding: &Finding,
-    surely_defined: bool,
-    root: &Path,
-) -> Option<Problem> {
-    let Subject { name, file, cursor, .. } = subject;
-    let asked = format!("`{name}` at {}:{cursor}", file.display());
-    let severity = if surely_defined { Severity::Error } else { Severity::Warning };
+/// `None` if the answers are sound.
+pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Path) -> Option<Problem> {
+    let Trial { subject: asked, finding, .. } = trial;
     let languages = "extensionToLanguage";
     Some(match finding {
         Finding::Sound => return None,
@@ -91,9 +103,9 @@ pub(super) fn finding(
                  the project's manifest; or name a place: `symwalk check FILE:LINE:COL`",
                 )
         }
-        Finding::Refused(error) => {
-            let severity = if error.code == Code::UnsupportedOperation { Severity::Warning } else { Severity::Error };
-            about(slot, languages, severity, &format!("it gave no definition of {asked}"))
+        Finding::Refused(operation, error) => {
+            let severity = if error.code == Code::UnsupportedOperation { Severity::Warning } else { severity };
+            about(slot, languages, severity, &format!("it gave no {} for {asked}", operation.noun()))
                 .code(error.code)
                 .detail(&error.message)
                 .fix("see that it is a server for this language, and one that navigates, not only a linter")
@@ -115,7 +127,7 @@ pub(super) fn finding(
                 ),
                 Fit::Covers | Fit::Miscounted(_) => return None,
             };
-            about(slot, "command", Severity::Error, &format!("the definition of {asked}, {place}, {fault}")).fix(fix)
+            about(slot, "command", severity, &format!("the definition of {asked}, {place}, {fault}")).fix(fix)
         }
         Finding::DeclarationNotReferenced => {
             about(slot, "command", severity, &format!("the references of {asked} do not hold its declaration")).fix(
@@ -155,9 +167,7 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen) -> Vec<Problem> {
     }
     if !seen.stray.trim().is_empty() {
         let problem = about(slot, "command", Severity::Dsh, "it prints junk on stdout, which DSH does not survive");
-        problems.push(
-            problem.detail(format!("stdout: {}", seen.stray.trim())).fix("send that text to stderr, or silence it"),
-        );
+        problems.push(problem.detail(quoted("stdout", &seen.stray)).fix("send that text to stderr, or silence it"));
     }
     let has = |section: &&String| {
         let nested = settings.configuration.pointer(&format!("/{}", section.replace('.', "/")));

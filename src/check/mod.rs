@@ -11,6 +11,7 @@ mod report;
 mod sample;
 mod subject;
 mod survey;
+mod trial;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -19,7 +20,7 @@ use futures_util::StreamExt;
 
 pub use report::{QueryReport, Report, ServerReport, Verdict};
 
-use crate::config::{Severity, Style};
+use crate::config::{Problem, Severity, Style};
 use crate::host::{Host, Layer, Slot};
 use crate::seam::{Code, Extension, ProviderId};
 use crate::tool::Cursor;
@@ -65,9 +66,9 @@ pub async fn check(host: &Host, plan: &Plan) -> Report {
     }
     let mut problems = setup.problems.clone();
     problems.extend(lint::config(host));
-    let config_is_valid = !problems.iter().any(|problem| problem.is_error());
+    let config_is_valid = !problems.iter().any(Problem::is_error);
     problems.extend(lint::workspace(host, &survey, plan));
-    problems.sort_by_key(|problem| problem.severity);
+    problems.sort_by(Problem::order);
     Report::new(host, config_is_valid, problems, servers)
 }
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::broadcast::{Receiver, error::TryRecvError};
 
 use crate::seam::{
-    Answer, Cancel, Code, Direction, Error, ProviderId, Registry, ServerEvent, ServerEventKind, ServerInfo, ServerState,
+    Answer, Cancel, Code, Direction, Error, Events, Mapping, Provider, ProviderId, Registration, Registry, ServerEvent,
+    ServerEventKind, ServerInfo, ServerState,
 };
 use crate::tool::{Call, Limits};
 
@@ -30,6 +32,8 @@ pub(super) struct Seen {
     pub sections: BTreeSet<String>,
     /// It was given up on before it answered `initialize`.
     pub hung: bool,
+    /// It speaks the protocol, even if only to refuse.
+    pub spoke: bool,
 }
 
 impl Seen {
@@ -67,6 +71,7 @@ impl Seen {
                 let sections = body.split("\"section\"").skip(1).filter_map(|rest| rest.split('"').nth(1));
                 self.sections.extend(sections.map(str::to_owned));
             }
+            ServerEventKind::Wire { direction: Direction::Received, .. } => self.spoke = true,
             _ => {}
         }
     }
@@ -74,16 +79,30 @@ impl Seen {
 
 /// Asks one server in one root, and listens to it meanwhile.
 pub(super) struct Observer<'a> {
-    pub registry: Registry,
-    pub root: &'a Path,
-    pub limits: Limits,
-    pub start_limit: Duration,
-    pub id: &'a ProviderId,
-    pub events: Receiver<ServerEvent>,
+    /// One of its own, so that a server can be asked even where others take all its extensions.
+    registry: Registry,
+    _registration: Registration,
+    root: &'a Path,
+    limits: Limits,
+    start_limit: Duration,
+    id: &'a ProviderId,
+    events: Receiver<ServerEvent>,
     pub seen: Seen,
 }
 
-impl Observer<'_> {
+impl<'a> Observer<'a> {
+    pub fn new(
+        mapping: &'a Mapping,
+        provider: Arc<dyn Provider>,
+        events: &Events,
+        root: &'a Path,
+        (limits, start_limit): (Limits, Duration),
+    ) -> Result<Self, Error> {
+        let (registry, events, seen) = (Registry::default(), events.subscribe(), Seen::default());
+        let _registration = registry.register(mapping.clone(), provider)?;
+        Ok(Self { registry, _registration, root, limits, start_limit, id: mapping.id(), events, seen })
+    }
+
     pub async fn ask(&mut self, call: &Call) -> Result<Answer, Error> {
         let (cancel, registry) = (Cancel::default(), self.registry.clone());
         let mut query = std::pin::pin!(call.run(&registry, self.root, self.limits, &cancel));

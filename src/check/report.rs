@@ -1,7 +1,7 @@
 //! A check's findings, as data and as text.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use annotate_snippets::renderer::{AnsiColor, Effects};
@@ -14,7 +14,7 @@ use crate::config::{self, Problem, Severity, Style, render_problems};
 use crate::host::{Host, Slot};
 use crate::seam::{Answer, Code, Error, Extension, Operation, ProviderId, QueryResult};
 use crate::stdio::{Settings, resolve_command};
-use crate::text::visible_line;
+use crate::text::{self, visible_line};
 use crate::tool::{self, Cursor};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -80,7 +80,7 @@ pub struct QueryReport {
     pub summary: String,
 }
 
-fn lossy<S: Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
 }
 
@@ -189,7 +189,8 @@ impl ServerReport {
 
     pub(super) fn learn(&mut self, seen: &Seen) {
         if let Some(info) = seen.info.clone() {
-            (self.name, self.version, self.supports) = (info.name, info.version, Some(info.operations));
+            (self.name, self.supports) = (info.name, Some(info.operations));
+            self.version = info.version.or_else(|| package_version(self.resolved.as_ref()?.as_ref()));
         }
         self.ready_ms = seen.time_to_ready().map(|time| time.as_millis());
         self.loading_ms = seen.time_loading().map(|time| time.as_millis());
@@ -225,17 +226,15 @@ impl ServerReport {
         );
         facts.push(("takes", Vec::from_iter(self.extensions.iter().map(Extension::as_str)).join(" ")));
         if let Some(operations) = &self.supports {
-            let version = [&self.name, &self.version].into_iter().flatten().map(String::as_str);
+            let name = self.name.as_deref().filter(|name| !self.version.iter().any(|version| version.contains(name)));
+            let version = name.into_iter().chain(self.version.as_deref());
             let version = Some(Vec::from_iter(version).join(" ")).filter(|version| !version.is_empty());
             facts.push(("version", version.map_or_else(|| "not given".into(), |version| first_line(&version))));
             facts.push(("supports", Vec::from_iter(operations.iter().map(|operation| operation.noun())).join(", ")));
         }
         facts.extend(self.ready_ms.map(|time| ("ready after", milliseconds(time))));
-        if let Some(Subject { name, file, cursor, .. }) =
-            self.subject.as_ref().filter(|_| self.queries.iter().any(|it| it.error.is_none()))
-        {
-            let name = if name.is_empty() { "no name" } else { name };
-            facts.push(("asked about", format!("{name} at {}:{cursor}", file.display())));
+        if let Some(subject) = self.subject.as_ref().filter(|_| self.supports.is_some() || self.failure.is_none()) {
+            facts.push(("asked about", subject.to_string()));
             let query = |query: &QueryReport| {
                 (query.operation.noun(), format!("{:>7}  {}", milliseconds(query.elapsed_ms), query.summary))
             };
@@ -262,7 +261,10 @@ impl QueryReport {
                 (Some(hover.iter().len()), hover.as_ref().map(|hover| first_line(&hover.contents)))
             }
             Err(error) if error.code == Code::UnsupportedOperation => (None, Some("not supported".into())),
-            Err(error) => (None, Some(first_line(&error.to_string()))),
+            Err(Error { code, message }) => {
+                let cause = message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause);
+                (None, Some(first_line(&format!("{code}: {cause}"))))
+            }
         };
         let error = outcome.as_ref().err().map(|error| error.code);
         Self {
@@ -273,6 +275,14 @@ impl QueryReport {
             summary: summary.unwrap_or_else(|| "none".into()),
         }
     }
+}
+
+/// Servers from npm often do not say their version.
+fn package_version(command: &Path) -> Option<String> {
+    let program = command.canonicalize().ok().filter(|path| path.iter().any(|part| part == "node_modules"))?;
+    let manifest = program.ancestors().find_map(|folder| text::read(&folder.join("package.json"), 1_000_000).ok())?;
+    let manifest: serde_json::Value = serde_json::from_str(manifest.as_str()).ok()?;
+    Some(format!("{} {}", manifest["name"].as_str()?, manifest["version"].as_str()?))
 }
 
 /// The first line that says something, cut to fit a row.

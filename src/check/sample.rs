@@ -12,15 +12,15 @@ use crate::tool::Call;
 pub(super) const NAME: &str = "symwalk_sample";
 
 /// A language's file, in which `@` is a name declared after `~`, the emoji, and then used; and the project's manifest.
-fn template(language: &str) -> Option<(&'static str, Option<(&'static str, &'static str)>)> {
+fn template(extension: &str) -> Option<(&'static str, Option<(&'static str, &'static str)>)> {
     let cargo = "[package]\nname = \"sample\"\nversion = \"0.0.0\"\n[lib]\npath = \"sample.rs\"\n[workspace]\n";
-    Some(match language {
-        "python" => ("_ = \"~\"; @ = 1\nprint(@)\n", None),
-        "typescript" | "javascript" => ("/* ~ */ const @ = 1;\nexport const used = @;\n", None),
-        "c" | "cpp" => ("/* ~ */ int @ = 1;\nint used(void) { return @; }\n", None),
-        "go" => ("package sample\n\n/* ~ */ var @ = 1\nvar Used = @\n", Some(("go.mod", "module sample\n"))),
-        "rust" => ("/* ~ */ fn @() {}\npub fn used() { @() }\n", Some(("Cargo.toml", cargo))),
-        "lua" => ("local _ = \"~\"; local @ = 1\nprint(@)\n", None),
+    Some(match extension {
+        ".py" => ("_ = \"~\"; @ = 1\nprint(@)\n", None),
+        ".ts" | ".js" => ("/* ~ */ const @ = 1;\nexport const used = @;\n", None),
+        ".c" | ".cc" | ".cpp" => ("/* ~ */ int @ = 1;\nint used(void) { return @; }\n", None),
+        ".go" => ("package sample\n\n/* ~ */ var @ = 1\nvar Used = @\n", Some(("go.mod", "module sample\n"))),
+        ".rs" => ("/* ~ */ fn @() {}\npub fn used() { @() }\n", Some(("Cargo.toml", cargo))),
+        ".lua" => ("local _ = \"~\"; local @ = 1\nprint(@)\n", None),
         _ => return None,
     })
 }
@@ -33,9 +33,10 @@ pub(super) struct Sample {
 
 impl Sample {
     pub fn write(mapping: &Mapping) -> io::Result<Self> {
-        let known = mapping.languages().find(|(_, language)| template(language).is_some());
-        let (extension, language) = known.or(mapping.languages().next()).ok_or(io::ErrorKind::InvalidInput)?;
-        let (source, manifest) = template(language).unwrap_or(("\"~\" @\n@\n", None));
+        let extensions = || mapping.languages().map(|(extension, _)| extension.as_str());
+        let known = extensions().find(|extension| template(extension).is_some());
+        let extension = known.or(extensions().next()).ok_or(io::ErrorKind::InvalidInput)?;
+        let (source, manifest) = template(extension).unwrap_or(("\"~\" @\n@\n", None));
         let source = source.replace('~', "é😀😀😀").replace('@', NAME);
         // The default name starts with a dot, and some servers skip such folders.
         let folder = tempfile::Builder::new().prefix("symwalk-check-").tempdir()?;

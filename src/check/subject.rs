@@ -1,6 +1,7 @@
 //! Picking names to ask a server about.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -17,6 +18,7 @@ const MAX_FILE_BYTES: u64 = 1_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Subject {
+    #[serde(serialize_with = "super::report::lossy")]
     pub file: PathBuf,
     #[serde(flatten)]
     pub cursor: Cursor,
@@ -24,6 +26,13 @@ pub struct Subject {
     pub name: String,
     #[serde(skip)]
     pub grounds: Grounds,
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = if self.name.is_empty() { "no name".into() } else { format!("`{}`", self.name) };
+        write!(f, "{name} at {}:{}", self.file.display(), self.cursor)
+    }
 }
 
 /// Why it should have a definition, strongest first.
@@ -53,8 +62,13 @@ pub(super) fn pick(root: &Path, files: &[PathBuf], syntax: &Syntax) -> Vec<Subje
         let Some(path) = root.join(file).canonicalize().ok().filter(|path| path.starts_with(root)) else { continue };
         let Ok(text) = text::read(&path, MAX_FILE_BYTES) else { continue };
         let outline = syntax.outline(&path, &text, Effort::Cheap);
-        let symbols = outline.iter().flat_map(|outline| &outline.symbols).filter(|symbol| symbol.parent.is_none());
-        let declared = symbols.map(|symbol| (symbol.name.as_str(), symbol.name_range.start.line)).collect();
+        let mut declared = HashMap::new();
+        for symbol in outline.iter().flat_map(|outline| &outline.symbols) {
+            // Of a name that is declared twice or nested, a use may mean something else.
+            let line = symbol.parent.is_none().then_some(symbol.name_range.start.line);
+            declared.entry(symbol.name.as_str()).and_modify(|line| *line = None).or_insert(line);
+        }
+        let declared = declared.into_iter().filter_map(|(name, line)| Some((name, line?))).collect();
         subjects.extend(in_text(file, &text, &declared));
         if subjects.iter().filter(|subject| subject.grounds == Grounds::DeclaredAndCalled).count() >= MAX_SUBJECTS {
             break;

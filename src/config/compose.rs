@@ -8,6 +8,7 @@ use super::fields::{Fields, wrong_type};
 use super::node::{Node, Value};
 use super::origin::display_name;
 use super::patch::{self, Base};
+use super::yaml::Budget;
 use super::{Package, Problem, Severity, SourceFile, profile, yaml};
 use crate::seam::Uri;
 use crate::text::{self, ReadError, Text};
@@ -15,7 +16,8 @@ use crate::text::{self, ReadError, Text};
 pub(super) const MAX_FILE_BYTES: u64 = 1_000_000;
 /// Includes that name one another many times over would otherwise multiply without a cycle.
 const MAX_READS: usize = 100;
-const MAX_ROWS: usize = 2_000;
+/// Over all files. DSH's largest profiles have a few hundred rows and patches.
+const MAX_ROWS: usize = 5_000;
 
 const ROW_KEYS: [&str; 8] = ["id", "name", "config", "disabled", "group", "isolate", "inject", "intercept"];
 
@@ -69,7 +71,15 @@ pub struct Draft {
 impl Draft {
     /// `may_read` is asked with each file's canonical path.
     pub fn compose(input: &Input, patches: &[PathBuf], may_read: &dyn Fn(&Path) -> bool) -> Self {
-        let mut composer = Composer { draft: Self::default(), may_read, open: Vec::new(), reads: 0, registries: 0 };
+        let mut composer = Composer {
+            draft: Self::default(),
+            may_read,
+            open: Vec::new(),
+            reads: 0,
+            rows_left: MAX_ROWS,
+            budget: Budget::default(),
+            registries: 0,
+        };
         composer.top_level(input, patches);
         composer.draft
     }
@@ -86,6 +96,8 @@ struct Composer<'a> {
     /// The canonical paths of the includes that lead to here.
     open: Vec<PathBuf>,
     reads: usize,
+    rows_left: usize,
+    budget: Budget,
     registries: usize,
 }
 
@@ -115,6 +127,7 @@ impl Composer<'_> {
             if listed.iter().any(patch::is_patch) {
                 patch::apply(&mut rows, listed, base, &mut self.draft.problems);
             } else {
+                self.draft.problems.extend(patch::bare_rows(&file, &listed));
                 (rows, base) = (listed, Base::Whole);
             }
         }
@@ -182,9 +195,9 @@ impl Composer<'_> {
 
     /// The items of the one list that a file is.
     fn list(&mut self, file: &Arc<SourceFile>) -> Vec<Node> {
-        let Some(node) = yaml::parse(file, &mut self.draft.problems) else { return Vec::new() };
+        let Some(node) = yaml::parse_within(file, &self.budget, &mut self.draft.problems) else { return Vec::new() };
         match node.value {
-            Value::List(items) => return items,
+            Value::List(items) => return self.counted(items),
             Value::Null => {}
             _ => {
                 let name = Package::Stdio.name();
@@ -229,11 +242,18 @@ impl Composer<'_> {
     }
 
     fn keep(&mut self, content: Content, context: &Context) {
-        match self.draft.rows.len() {
-            ..MAX_ROWS => self.draft.rows.push(Row { content, context: context.clone() }),
-            _ if self.draft.problems.last().is_some_and(Problem::is_error) => {}
-            _ => self.report(Problem::error(format!("the config has more than {MAX_ROWS} LSP rows"))),
+        self.draft.rows.push(Row { content, context: context.clone() });
+    }
+
+    /// The rows or patches themselves, or none once there have been too many.
+    fn counted(&mut self, rows: Vec<Node>) -> Vec<Node> {
+        let left = self.rows_left.checked_sub(rows.iter().map(count_rows).sum());
+        let refusal = Problem::error(format!("the config has more than {MAX_ROWS} rows and patches"));
+        if left.is_none() && !self.draft.problems.contains(&refusal) {
+            self.report(refusal);
         }
+        self.rows_left = left.unwrap_or_default();
+        left.map(|_| rows).unwrap_or_default()
     }
 
     /// The context of what `row` holds, unless it is disabled.
@@ -302,7 +322,8 @@ impl Composer<'_> {
         };
         match config.get("patches") {
             Some(Node { value: Value::List(patches), .. }) => {
-                patch::apply(&mut rows, patches.clone(), Base::Whole, &mut self.draft.problems);
+                let patches = self.counted(patches.clone());
+                patch::apply(&mut rows, patches, Base::Whole, &mut self.draft.problems);
             }
             Some(other) => self.report(wrong_type(other, "`patches`", "a list").fix("start each patch with `- `")),
             None => {}
@@ -311,6 +332,14 @@ impl Composer<'_> {
         self.rows(&rows, &Context { base: path.parent().unwrap_or(&path).to_owned(), ..context.clone() });
         self.open.pop();
     }
+}
+
+/// A row or patch with all that it holds.
+fn count_rows(row: &Node) -> usize {
+    let config = row.get("config");
+    let lists = [row.get("insert"), config, config.and_then(|it| it.get("plugins").or(it.get("initial")))];
+    let count = |list: &Node| if let Value::List(rows) = &list.value { rows.iter().map(count_rows).sum() } else { 0 };
+    1 + lists.into_iter().flatten().map(count).sum::<usize>()
 }
 
 /// A row that names no package of ours, but looks as if it meant to.

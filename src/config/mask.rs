@@ -16,7 +16,7 @@ static SECRET: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let value = r#"(?:"([^"\r\n]*)"|'([^'\r\n]*)'|([^\s,\[\]{}"'][^\r\n,\]}"']*))"#;
     let patterns = [
         format!(r#"(?:^|[\s"'\[,])--?[\w-]*{name}["']?(?:[ \t]*,\s*|\s*[\r\n]\s*- +|[ \t]+){value}"#),
-        format!(r#"{name}["']?[ \t]*[:=][ \t]*(?:[|>][+-]?\s+)?{value}"#),
+        format!(r#"{name}["']?[ \t]*[:=][ \t]*(?:[|>][+-]?\s+|\[\s*)?{value}"#),
         r"://[^/\s:@]*:([^/\s@]+)@".into(),
         r"\b((?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA)[\w-]{12,})".into(),
     ];
@@ -61,7 +61,6 @@ fn hide_json(name: &str, value: &mut Value, found: &mut Vec<String>) {
 }
 
 fn hide_args(settings: &mut Settings, found: &mut Vec<String>) {
-    hide("", &mut settings.command, found);
     let mut flag = String::new();
     for arg in &mut settings.args {
         let is_flag = arg.starts_with('-');
@@ -73,6 +72,7 @@ fn hide_args(settings: &mut Settings, found: &mut Vec<String>) {
 /// The settings fit to be shown, and the secrets that were taken out.
 pub(super) fn mask(settings: &Settings) -> (Settings, Vec<String>) {
     let (mut masked, mut found) = (settings.clone(), Vec::new());
+    hide("", &mut masked.command, &mut found);
     hide_args(&mut masked, &mut found);
     masked.env.iter_mut().for_each(|(name, value)| hide(name, value, &mut found));
     hide_json("", &mut masked.initialization_options, &mut found);
@@ -80,13 +80,19 @@ pub(super) fn mask(settings: &Settings) -> (Settings, Vec<String>) {
     (masked, found)
 }
 
-/// For people: masked, with quotes around a word that holds a space.
-pub fn command_line(settings: &Settings) -> String {
+pub fn masked_args(settings: &Settings) -> Vec<String> {
     let mut masked = settings.clone();
     hide_args(&mut masked, &mut Vec::new());
+    masked.args
+}
+
+/// For people: masked, with quotes around a word that holds a space.
+pub fn command_line(settings: &Settings) -> String {
+    let mut command = settings.command.clone();
+    hide("", &mut command, &mut Vec::new());
     let quote =
         |word: String| if word.is_empty() || word.contains(char::is_whitespace) { format!("{word:?}") } else { word };
-    std::iter::once(masked.command).chain(masked.args).map(quote).collect::<Vec<_>>().join(" ")
+    std::iter::once(command).chain(masked_args(settings)).map(quote).collect::<Vec<_>>().join(" ")
 }
 
 /// Takes a server's secrets out of text that may quote them, such as its stderr.

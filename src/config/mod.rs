@@ -20,7 +20,7 @@ mod yaml;
 
 pub use compose::{Draft, Input};
 pub use dump::dump;
-pub use mask::{command_line, mask_secrets_of};
+pub use mask::{command_line, mask_secrets_of, masked_args};
 pub use names::{Package, nearest};
 pub use node::Node;
 pub use origin::{Origin, SourceFile, Spot};

@@ -41,7 +41,7 @@ pub(super) fn display_name(path: &Path) -> String {
     current.and_then(|current| path.strip_prefix(current).ok()).unwrap_or(path).display().to_string()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Anchor {
     /// The n-th key or value that parsing meets. The parser gives positions only with errors, so finding one costs a
     /// second parse, which is put off until someone wants to see it.

@@ -2,7 +2,7 @@
 
 use super::fields::wrong_type;
 use super::node::{Entry, Node, Value};
-use super::{Package, Problem, nearest};
+use super::{Package, Problem, Severity, SourceFile, nearest};
 
 /// What an id that matches no row means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,6 +14,14 @@ pub(super) enum Base {
 
 pub(super) fn is_patch(row: &Node) -> bool {
     row.entry("insert").is_some()
+}
+
+/// A file that is named like a patch file, and holds rows. They work here, as nothing else says which kind it is.
+pub(super) fn bare_rows(file: &SourceFile, rows: &[Node]) -> Option<Problem> {
+    let named_as_patch = file.path.as_ref()?.file_name()?.to_str()?.contains("patch");
+    let row = rows.iter().find(|row| named_as_patch && row.get("name").is_some() && concerns_lsp(row))?;
+    let problem = Problem::new(Severity::Dsh, "in a patch file DSH skips rows that are not under `insert`");
+    Some(problem.at(&row.origin).fix("put `- insert:` first, and indent the rows under it"))
 }
 
 pub(super) fn apply(rows: &mut Vec<Node>, patches: Vec<Node>, base: Base, problems: &mut Vec<Problem>) {

@@ -1,5 +1,7 @@
 //! Something wrong with a config, and how it is shown.
 
+use std::cmp::Ordering;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
 
@@ -75,6 +77,14 @@ impl Problem {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// The worst first, and then as they stand in their files.
+    pub fn order(&self, other: &Self) -> Ordering {
+        fn key(problem: &Problem) -> impl Ord {
+            (problem.severity, problem.origin.as_ref().map(|origin| (&origin.file.name, origin.anchor)))
+        }
+        key(self).cmp(&key(other))
     }
 
     /// `FILE:LINE: message; fix`, for where there is no room for a snippet.

@@ -35,6 +35,8 @@ pub struct Server {
     pub entry: Node,
     /// The `servers` map that holds it. DSH starts or fails a row's servers together.
     pub row: Origin,
+    /// It must not be started. It is kept so that its command and extensions can be checked in the same run.
+    pub has_errors: bool,
 }
 
 impl Server {
@@ -53,7 +55,7 @@ impl Server {
     }
 }
 
-/// The valid entries of a `servers` map.
+/// The entries of a `servers` map that have a command and an extension.
 pub fn read_servers(servers: &Node, problems: &mut Vec<Problem>) -> Vec<Server> {
     let fix = "give each server an id, with its keys indented under it: `python:`, then `command: ...`";
     if !matches!(servers.value, Value::Map(_)) {
@@ -89,7 +91,7 @@ fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Serv
     let languages = fields.require("extensionToLanguage", &owner, origin, MAPPING_EXAMPLE);
     let mapping = languages.and_then(|languages| mapping(entry, languages, &mut fields));
 
-    let defaults = Settings::new(command.unwrap_or_default());
+    let defaults = Settings::new(command.clone().unwrap_or_default());
     let settings = Settings {
         args: args(&mut fields),
         env: env(&mut fields),
@@ -103,8 +105,8 @@ fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Serv
         linger: fields.milliseconds("lingerMs", 0).unwrap_or(defaults.linger),
         ..defaults
     };
-    let mapping = mapping.filter(|_| !problems[earlier..].iter().any(Problem::is_error))?;
-    Some(Server { mapping, settings, origin: origin.clone(), entry: node.clone(), row: row.clone() })
+    let (mapping, has_errors) = (command.and(mapping)?, problems[earlier..].iter().any(Problem::is_error));
+    Some(Server { mapping, settings, origin: origin.clone(), entry: node.clone(), row: row.clone(), has_errors })
 }
 
 /// A name, or an absolute path. A relative path starts at the config's folder, never at the workspace, whose files
@@ -208,7 +210,7 @@ fn mapping(server: &Entry, languages: &Node, fields: &mut Fields<'_, '_>) -> Opt
         };
         fields.problems.push(problem);
     }
-    if pairs.len() < languages.entries().len() {
+    if pairs.is_empty() && !languages.entries().is_empty() {
         return None;
     }
     let refuse = |error: crate::seam::Error| invalid(error.message, &languages.origin).fix(example);

@@ -13,7 +13,7 @@ use crate::tool::Limits;
 /// What one config comes to.
 #[derive(Debug, Clone, Default)]
 pub struct Table {
-    /// The valid ones: those of the shared registry first, then those of each isolated group.
+    /// Those of the shared registry first, then those of each isolated group.
     pub servers: Vec<Server>,
     /// From the tool's row, and where that stands.
     pub limits: Option<(Limits, Origin)>,

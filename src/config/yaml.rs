@@ -12,17 +12,28 @@ use super::origin::{Anchor, Origin, SourceFile};
 use super::{Problem, Severity};
 use crate::text::Text;
 
-/// What aliases may grow one file to. A config of a thousand rows stays below a tenth of each.
+/// What aliases and includes may grow a config to. One of a thousand rows stays below a tenth of each.
 const MAX_NODES: u32 = 200_000;
 const MAX_STRING_BYTES: usize = 8_000_000;
 
 /// The parser drops a tag that resolves to a global one, and would read `!!js x` as the string "x".
 const KEEP_TAGS: &str = "%TAG !! !!\n";
 
+/// What the files of one config have used.
+#[derive(Default)]
+pub(super) struct Budget {
+    nodes: Cell<u32>,
+    string_bytes: Cell<usize>,
+}
+
 /// `None`, with a problem, if the text is no YAML.
 pub fn parse(file: &Arc<SourceFile>, problems: &mut Vec<Problem>) -> Option<Node> {
+    parse_within(file, &Budget::default(), problems)
+}
+
+pub(super) fn parse_within(file: &Arc<SourceFile>, budget: &Budget, problems: &mut Vec<Problem>) -> Option<Node> {
     let (source, header) = with_header(&file.text);
-    let walk = Walk::new(file.clone(), None);
+    let walk = Walk::new(file.clone(), budget, None);
     let outcome = Seed(&walk).deserialize(serde_yaml::Deserializer::from_str(&source));
     problems.extend(walk.problems.take());
     outcome.map_err(|error| problems.push(explain(&error, file, header))).ok()
@@ -31,7 +42,8 @@ pub fn parse(file: &Arc<SourceFile>, problems: &mut Vec<Problem>) -> Option<Node
 /// The byte at which a node starts, and its characters if it is a scalar.
 pub(super) fn locate(text: &Text, ordinal: u32) -> (usize, Option<String>) {
     let (source, header) = with_header(text);
-    let walk = Walk::new(SourceFile::embedded("", ""), Some(ordinal));
+    let budget = Budget::default();
+    let walk = Walk::new(SourceFile::embedded("", ""), &budget, Some(ordinal));
     let error = Seed(&walk).deserialize(serde_yaml::Deserializer::from_str(&source)).err();
     let at = error.and_then(|error| error.location()).map_or(0, |location| location.index());
     (at.saturating_sub(header), walk.spelling.take())
@@ -93,20 +105,20 @@ fn opened_at(message: &str, file: &Arc<SourceFile>, header: usize) -> Option<(Or
 const TOO_LARGE: &str = "too many values";
 
 /// One pass over a document, which numbers its nodes.
-struct Walk {
+struct Walk<'b> {
     file: Arc<SourceFile>,
     nodes: Cell<u32>,
-    string_bytes: Cell<usize>,
+    budget: &'b Budget,
     /// The node at which to fail, for the position that the error carries.
     stop_at: Option<u32>,
     spelling: Cell<Option<String>>,
     problems: RefCell<Vec<Problem>>,
 }
 
-impl Walk {
-    fn new(file: Arc<SourceFile>, stop_at: Option<u32>) -> Self {
-        let (nodes, string_bytes, spelling, problems) = Default::default();
-        Self { file, nodes, string_bytes, stop_at, spelling, problems }
+impl<'b> Walk<'b> {
+    fn new(file: Arc<SourceFile>, budget: &'b Budget, stop_at: Option<u32>) -> Self {
+        let (nodes, spelling, problems) = Default::default();
+        Self { file, nodes, budget, stop_at, spelling, problems }
     }
 
     fn report(&self, problem: Problem) {
@@ -115,7 +127,7 @@ impl Walk {
 }
 
 #[derive(Clone, Copy)]
-struct Seed<'a>(&'a Walk);
+struct Seed<'a>(&'a Walk<'a>);
 
 impl<'de> DeserializeSeed<'de> for Seed<'_> {
     type Value = Node;
@@ -126,7 +138,9 @@ impl<'de> DeserializeSeed<'de> for Seed<'_> {
         if walk.stop_at == Some(ordinal) {
             return deserializer.deserialize_str(Stop(walk));
         }
-        if ordinal > MAX_NODES || walk.string_bytes.get() > MAX_STRING_BYTES {
+        if walk.budget.nodes.replace(walk.budget.nodes.get() + 1) > MAX_NODES
+            || walk.budget.string_bytes.get() > MAX_STRING_BYTES
+        {
             return Err(de::Error::custom(TOO_LARGE));
         }
         let origin = Origin { file: walk.file.clone(), anchor: Anchor::Node(ordinal) };
@@ -136,7 +150,7 @@ impl<'de> DeserializeSeed<'de> for Seed<'_> {
 }
 
 /// Refuses whatever it meets, and keeps a scalar's characters.
-struct Stop<'a>(&'a Walk);
+struct Stop<'a>(&'a Walk<'a>);
 
 impl Visitor<'_> for Stop<'_> {
     type Value = Node;
@@ -152,13 +166,13 @@ impl Visitor<'_> for Stop<'_> {
 }
 
 struct Build<'a> {
-    walk: &'a Walk,
+    walk: &'a Walk<'a>,
     origin: &'a Origin,
 }
 
 impl Build<'_> {
     fn keep(&self, text: &str) -> String {
-        self.walk.string_bytes.set(self.walk.string_bytes.get() + text.len());
+        self.walk.budget.string_bytes.update(|bytes| bytes + text.len());
         if self.walk.file.text.replaced() && text.contains(char::REPLACEMENT_CHARACTER) {
             self.walk
                 .report(Problem::error("this value is not valid UTF-8").at(self.origin).fix("save the file as UTF-8"));

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::setup::Standing;
-use super::{Host, Layer, Purpose, Slot, presets};
-use crate::config::{self, Package, Server};
+use super::{Host, Purpose, how_to_route, trust};
+use crate::config::Package;
 use crate::seam::{Answer, Cancel, Code, Error, Extension, ProviderId};
-use crate::stdio::resolve_command;
 use crate::tool::Call;
 
 const BY_NAME: &str = "Matched by name, with no language server: a result may be another symbol of the same name.";
@@ -14,8 +13,9 @@ const BY_NAME: &str = "Matched by name, with no language server: a result may be
 impl Host {
     /// Asks through the registry. A preset that cannot start gives way to the next choice, with a note.
     pub async fn ask(&self, call: &Call, cancel: &Cancel) -> Result<Answer, Error> {
-        if self.purpose == Purpose::Agent && !matches!(self.setup().standing, Standing::Trusted) {
-            // `symwalk trust` may have been run since, and an agent cannot restart its tools.
+        let waits = self.purpose == Purpose::Agent && !matches!(self.setup().standing, Standing::Trusted);
+        // `symwalk trust` may have been run since, and an agent cannot restart its tools.
+        if waits && trust::path(&self.root).is_some_and(|path| path.exists()) {
             self.reload().ok();
         }
         let (limits, extension) = (self.limits(), Extension::of(&call.file_path));
@@ -28,9 +28,7 @@ impl Host {
             };
             match call.run(&self.registry, &self.root, limits, &cancel).await {
                 Ok(answer) => return Ok(self.with_notes(answer, extension)),
-                Err(error) if error.code == Code::Untrusted && self.purpose == Purpose::Agent => {
-                    return self.by_name_instead(call, &cancel, error).await;
-                }
+                Err(error) if error.code == Code::Untrusted => return self.untrusted(call, &cancel, error).await,
                 Err(error) => {
                     let slot = self.slots().into_iter().find(|slot| *slot.server.id() == id);
                     if error.code != Code::StartFailed || !self.give_way(&id, &error, extension) {
@@ -46,8 +44,11 @@ impl Host {
         self.routes.lock().give_way(id, failure, extension)
     }
 
-    async fn by_name_instead(&self, call: &Call, cancel: &Cancel, why: Error) -> Result<Answer, Error> {
-        if self.by_name.route(&call.file_path).is_err() {
+    async fn untrusted(&self, call: &Call, cancel: &Cancel, why: Error) -> Result<Answer, Error> {
+        if let Some(fault) = self.routes.lock().refused.clone() {
+            return Err(Error::new(Code::InvalidProvider, fault));
+        }
+        if self.purpose != Purpose::Agent || self.by_name.route(&call.file_path).is_err() {
             return Err(why);
         }
         let mut answer = call.run(&self.by_name, &self.root, self.limits(), cancel).await?;
@@ -63,8 +64,16 @@ impl Host {
     fn with_notes(&self, mut answer: Answer, extension: &Extension) -> Answer {
         let routes = self.routes.lock();
         let failed = routes.slots.iter().filter(|slot| slot.declares(extension)).filter_map(|slot| {
-            let cause = slot.failure.as_ref()?.message.lines().map(str::trim).collect::<Vec<_>>().join("; ");
-            Some(format!("{} did not start, so {} answered: {cause}", slot.server.id(), answer.provider))
+            let failure = &slot.failure.as_ref()?.message;
+            // The first thing that it said is the cause. A stack trace may follow.
+            let (first, rest) = failure.split_once('\n').unwrap_or((failure, ""));
+            let said = rest.lines().find_map(|line| line.strip_prefix("stderr: "));
+            Some(format!(
+                "{} did not start, so {} answered: {}",
+                slot.server.id(),
+                answer.provider,
+                said.unwrap_or(first)
+            ))
         });
         let mut notes: Vec<_> = failed.collect();
         if answer.provider.is_builtin() {
@@ -98,72 +107,5 @@ impl Host {
             }
         };
         Error::new(Code::Unavailable, message)
-    }
-}
-
-/// Reads on from "For exact answers, ".
-pub fn how_to_route(extension: &Extension) -> String {
-    let known = presets::taking(extension).find_map(|server| {
-        let command = &server.settings.command;
-        Some(format!("install {command} with `{}`", presets::install_command(command)?))
-    });
-    known.unwrap_or_else(|| format!("add a server for {extension} to cordis.yml"))
-}
-
-impl Slot {
-    /// Adds to a server's failure what would mend it and where it is configured, and takes its secrets out.
-    pub fn explain(&self, mut error: Error, root: &Path) -> Error {
-        let of_server = matches!(
-            error.code,
-            Code::StartFailed | Code::ServerFailed | Code::ServerError | Code::MalformedResponse | Code::Timeout
-        );
-        if of_server {
-            if let Some(fix) = self.fix_for_command(root).filter(|_| error.code == Code::StartFailed) {
-                error.message += &format!("\nfix: {fix}");
-            }
-            let source = if self.layer == Layer::Preset {
-                format!("the preset \"{}\"", self.server.id())
-            } else {
-                self.source()
-            };
-            error.message += &format!("\nconfig: {source}; `symwalk check` tells more");
-        }
-        error.message = config::mask_secrets_of(&self.server.settings, &error.message);
-        error
-    }
-
-    /// What to do about a command that is not there. `None` if it is.
-    pub fn fix_for_command(&self, root: &Path) -> Option<String> {
-        let Server { settings, .. } = &self.server;
-        if resolve_command(settings, root).is_some() {
-            return None;
-        }
-        let command = settings.command.as_str();
-        let (program, flags) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        let known = presets::servers().iter().map(|server| server.settings.command.as_str());
-        Some(if Path::new(command).is_absolute() && Path::new(command).exists() {
-            format!("{command} is not an executable file: name the program itself, and `chmod +x` it")
-        } else if !flags.is_empty()
-            && (flags.contains(" -")
-                || flags.starts_with('-')
-                || !program.contains('/')
-                || Path::new(program).is_file())
-        {
-            let shown = config::command_line(&crate::stdio::Settings {
-                command: program.into(),
-                args: flags.split_whitespace().map(String::from).chain(settings.args.clone()).collect(),
-                ..settings.clone()
-            });
-            let args = shown.split_whitespace().skip(1).map(|arg| format!("'{arg}'")).collect::<Vec<_>>().join(", ");
-            format!("no shell splits `command`: write `command: {program}` and `args: [{args}]`")
-        } else if let Some(install) = presets::install_command(command) {
-            format!("install it with `{install}`, or write its absolute path")
-        } else if let Some(near) = config::nearest(command, known) {
-            format!("did you mean `{near}`? Otherwise install it, or write its absolute path")
-        } else if settings.env.contains_key("PATH") {
-            "its `env.PATH` replaces yours: add the program's folder there, or write its absolute path".into()
-        } else {
-            "install it, or write its absolute path".into()
-        })
     }
 }

@@ -6,6 +6,7 @@ mod ask;
 mod error;
 mod options;
 mod presets;
+mod remedy;
 mod routes;
 mod setup;
 mod trust;
@@ -15,10 +16,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub use ask::how_to_route;
 pub use error::HostError;
 pub use options::{Options, Purpose, config_dir};
 pub use presets::{install_command, servers as preset_servers};
+pub use remedy::{args_line, how_to_route};
 pub use routes::Slot;
 pub use setup::{Layer, Setup};
 pub use trust::revoke_trust;
@@ -189,7 +190,11 @@ impl Host {
 
     /// What trust would let run, or has: one line for each server and each expression of the workspace's config.
     pub fn workspace_programs(&self) -> Vec<String> {
-        setup::programs(&setup::workspace_draft(&self.root, &|_| true))
+        match &self.routes.lock().latest_standing {
+            Standing::Pending(pending) => setup::programs(&pending.draft),
+            Standing::Unknown => Vec::new(),
+            Standing::Trusted => setup::programs(&setup::workspace_draft(&self.root, &|_| true)),
+        }
     }
 
     /// Stores trust in what the user was asked about, and reloads.
@@ -223,6 +228,7 @@ impl Host {
         let mut routes = self.routes.lock();
         if let Err(error) = setup.refuse_errors() {
             // Trust that was just given must not be asked for again.
+            routes.refused = matches!(setup.standing, Standing::Trusted).then(|| error.one_line());
             routes.latest_standing = setup.standing;
             return Err(error);
         }

@@ -44,6 +44,12 @@ pub fn install_command(command: &str) -> Option<&'static str> {
     PRESETS.others.as_ref()?.get("install")?.get(program)?.as_str()
 }
 
+/// A command, and then the other names that its program is installed under.
+pub(super) fn names_of(command: &str) -> Vec<String> {
+    let others = PRESETS.others.as_ref().and_then(|others| others.get("otherNames")?.get(command)?.as_str());
+    std::iter::once(command).chain(others.unwrap_or_default().split_whitespace()).map(String::from).collect()
+}
+
 /// The presets that take an extension, best first.
 pub(super) fn taking(extension: &Extension) -> impl Iterator<Item = &'static Server> {
     servers().iter().filter(move |server| server.mapping.languages().any(|(own, _)| own == extension))

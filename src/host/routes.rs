@@ -31,7 +31,10 @@ pub struct Slot {
 impl Slot {
     /// The server's provider, or one that refuses while the workspace is not trusted.
     pub fn provider(&self) -> Arc<dyn Provider> {
-        self.running.clone().map_or_else(|| Arc::new(Untrusted) as Arc<dyn Provider>, |provider| provider)
+        match &self.running {
+            Some(provider) => provider.clone(),
+            None => Arc::new(Untrusted),
+        }
     }
 
     pub fn may_start(&self) -> bool {
@@ -64,6 +67,8 @@ pub(super) struct Routes {
     pub setup: Arc<Setup>,
     /// That of the latest reading, which may not be the one in force.
     pub latest_standing: Standing,
+    /// Why the latest reading is not in force, though it is trusted.
+    pub refused: Option<String>,
     pub slots: Vec<Slot>,
     pub builtin: Option<Mapping>,
     failures: HashMap<ProviderId, Error>,
@@ -83,16 +88,25 @@ impl Routes {
         events: Events,
         syntax: Arc<Syntax>,
     ) -> Result<Self, Error> {
-        let (latest_standing, registration) = (setup.standing.clone(), registry.registration());
-        let (setup, slots, builtin, failures, ending) = (Arc::new(setup), vec![], None, HashMap::new(), vec![]);
-        let mut routes =
-            Self { setup, latest_standing, slots, builtin, failures, registration, ending, reach, events, syntax };
+        let mut routes = Self {
+            latest_standing: setup.standing.clone(),
+            setup: Arc::new(setup),
+            refused: None,
+            slots: Vec::new(),
+            builtin: None,
+            failures: HashMap::new(),
+            registration: registry.registration(),
+            ending: Vec::new(),
+            reach,
+            events,
+            syntax,
+        };
         routes.settle()?;
         Ok(routes)
     }
 
     pub fn adopt(&mut self, setup: Setup) -> Result<(), Error> {
-        self.latest_standing = setup.standing.clone();
+        (self.latest_standing, self.refused) = (setup.standing.clone(), None);
         let only_edited = matches!(&setup.standing, Standing::Pending(pending) if pending.edited);
         if only_edited && matches!(self.setup.standing, Standing::Trusted) {
             return Ok(());

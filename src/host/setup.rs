@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::trust::{self, Grant};
 use super::{HostError, Options, Purpose, config_dir, presets};
-use crate::config::{self, Draft, Input, Origin, Package, Problem, Server, Table};
+use crate::config::{self, Draft, Input, Origin, Package, Problem, Server, Severity, SourceFile, Table};
 use crate::seam::{Mapping, ProviderId};
 use crate::stdio::resolve_command;
 use crate::tool::Limits;
@@ -82,7 +82,12 @@ impl Setup {
         }
         for mut server in presets::servers().iter().cloned() {
             setup.confine_path(&mut server);
-            if resolve_command(&server.settings, root).is_some() {
+            let names = presets::names_of(&server.settings.command);
+            let is_installed = |name| {
+                server.settings.command = name;
+                resolve_command(&server.settings, root).is_some()
+            };
+            if names.into_iter().any(is_installed) {
                 setup.add_server(Layer::Preset, server);
             }
         }
@@ -114,22 +119,17 @@ impl Setup {
         }
         let Some(file) = draft.files.first() else { return };
         let was_in_use = grant.is_some_and(|grant| grant.had_config());
-        // A `cordis.yml` that never speaks of LSP is some other program's business, valid or not.
-        if !was_in_use
-            && !draft
-                .files
-                .iter()
-                .any(|file| ["lsp", "extensionToLanguage"].iter().any(|word| file.text.as_str().contains(word)))
-        {
-            self.passed_over.push(format!("{} has no LSP rows", file.name));
-        } else if was_in_use || options.trust || purpose == Purpose::Command {
-            self.passed_over.push(format!("{} has no LSP rows", file.name));
-            self.problems.extend(draft.problems);
-        } else {
+        let speaks_of_lsp = |file: &Arc<SourceFile>| {
+            ["lsp", "extensionToLanguage"].iter().any(|word| file.text.as_str().contains(word))
+        };
+        self.passed_over.push(format!("{} has no LSP rows", file.name));
+        // Any other `cordis.yml` is some other program's business, valid or not.
+        if was_in_use || draft.files.iter().any(speaks_of_lsp) {
             // A stranger's broken file must not keep a reader out of the project.
-            let lesser = |problem| Problem { severity: config::Severity::Warning, ..problem };
+            let is_fatal = was_in_use || options.trust || purpose == Purpose::Command;
+            let worst = if is_fatal { Severity::Error } else { Severity::Warning };
             self.problems
-                .extend(draft.problems.into_iter().filter(|it| it.severity != config::Severity::Dsh).map(lesser));
+                .extend(draft.problems.into_iter().map(|it| Problem { severity: it.severity.max(worst), ..it }));
         }
     }
 
@@ -175,8 +175,8 @@ impl Setup {
         }
         // A misspelt key, which is only a warning, is often the cause of an error.
         let mut problems = self.problems.clone();
-        problems.retain(|problem| problem.severity != config::Severity::Dsh);
-        problems.sort_by_key(|problem| problem.severity);
+        problems.retain(|problem| problem.severity != Severity::Dsh);
+        problems.sort_by(Problem::order);
         Err(HostError::Config(problems))
     }
 }

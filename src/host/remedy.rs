@@ -1,0 +1,71 @@
+//! What to do about a server that is missing or has failed.
+
+use std::path::Path;
+
+use super::{Layer, Slot, presets};
+use crate::config;
+use crate::seam::{Code, Error, Extension};
+use crate::stdio::{Settings, resolve_command};
+
+/// How to get a server for an extension. It reads on from "For exact answers, ".
+pub fn how_to_route(extension: &Extension) -> String {
+    let known = presets::taking(extension).find_map(|server| {
+        let command = &server.settings.command;
+        Some(format!("install {command} with `{}`", presets::install_command(command)?))
+    });
+    known.unwrap_or_else(|| format!("add a server for {extension} to cordis.yml"))
+}
+
+/// Arguments as a config would have them.
+pub fn args_line(settings: &Settings) -> String {
+    let quoted = config::masked_args(settings).into_iter().map(|arg| format!("'{}'", arg.replace('\'', "''")));
+    format!("`args: [{}]`", Vec::from_iter(quoted).join(", "))
+}
+
+impl Slot {
+    /// Adds to a server's failure what would mend it and where it is configured, and takes its secrets out.
+    pub(super) fn explain(&self, mut error: Error, root: &Path) -> Error {
+        if matches!(error.code, Code::StartFailed | Code::ServerFailed | Code::MalformedResponse | Code::NotReady) {
+            if let Some(fix) = self.fix_for_command(root) {
+                error.message += &format!("\nfix: {fix}");
+            }
+            let source = if self.layer == Layer::Preset { "a preset".into() } else { self.source() };
+            error.message += &format!("\nconfig: {source}; `symwalk check` tells more");
+        }
+        error.message = config::mask_secrets_of(&self.server.settings, &error.message);
+        error
+    }
+
+    /// What to do about a command that is not there. `None` if it is.
+    pub fn fix_for_command(&self, root: &Path) -> Option<String> {
+        let settings = &self.server.settings;
+        if resolve_command(settings, root).is_some() {
+            return None;
+        }
+        let command = settings.command.as_str();
+        let known = presets::servers().iter().map(|server| server.settings.command.as_str());
+        Some(if Path::new(command).is_absolute() && Path::new(command).exists() {
+            format!("{command} is not an executable file: name the program itself, and `chmod +x` it")
+        } else if let Some(split) = split_command(settings) {
+            format!("no shell splits `command`: write `command: {}` and {}", split.command, args_line(&split))
+        } else if self.server.entry.get("env").is_some_and(|env| env.get("PATH").is_some()) {
+            "its `env.PATH` replaces yours: add the program's folder there, or write its absolute path".into()
+        } else if let Some(install) = presets::install_command(command) {
+            format!("install it with `{install}`, or write its absolute path")
+        } else if let Some(near) = config::nearest(command, known) {
+            format!("did you mean `{near}`? Otherwise install it, or write its absolute path")
+        } else {
+            "install it, or write the absolute path of where it is".into()
+        })
+    }
+}
+
+/// The settings that were meant, if `command` holds arguments too and is not only a path with a space.
+fn split_command(settings: &Settings) -> Option<Settings> {
+    let mut words = settings.command.split_whitespace().map(String::from);
+    let (command, mut args) = (words.next()?, Vec::from_iter(words));
+    let is_program = !command.contains('/') || Path::new(&command).is_file();
+    let holds_args = args.iter().any(|arg| is_program || arg.starts_with('-'));
+    args.extend(settings.args.clone());
+    holds_args.then(|| Settings { command, args, ..settings.clone() })
+}
