@@ -2,6 +2,10 @@
 
 # Tried in this order for an extension whose first choice is not installed, or does not start.
 servers:
+  basedpyright:
+    command: basedpyright-langserver
+    args: [--stdio]
+    extensionToLanguage: {'.py': python, '.pyi': python}
   ty:
     command: ty
     args: [server]
@@ -16,6 +20,10 @@ servers:
     extensionToLanguage:
       {'.ts': typescript, '.mts': typescript, '.cts': typescript, '.tsx': typescriptreact,
        '.js': javascript, '.mjs': javascript, '.cjs': javascript, '.jsx': javascriptreact}
+  intelephense:
+    command: intelephense
+    args: [--stdio]
+    extensionToLanguage: {'.php': php}
 
 # Debian and Ubuntu put the version in the name.
 otherNames:
@@ -25,6 +33,7 @@ otherNames:
 install:
   rust-analyzer: rustup component add rust-analyzer rust-src
   pyright-langserver: npm install -g pyright
+  basedpyright-langserver: pip install basedpyright
   ty: pip install ty
   pylsp: pip install python-lsp-server
   typescript-language-server: npm install -g typescript-language-server typescript@5
@@ -32,3 +41,4 @@ install:
   gopls: go install golang.org/x/tools/gopls@latest
   clangd: apt install clangd
   lua-language-server: conda install -c conda-forge lua-language-server
+  intelephense: npm install -g intelephense

@@ -41,8 +41,8 @@ fn about(slot: &Slot, key: &str, severity: Severity, message: &str) -> Problem {
 pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, root: &Path) -> Problem {
     let (title, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
     let mut detail = Vec::from_iter(Some(rest.trim_end().to_owned()).filter(|rest| !rest.is_empty()));
-    for (stream, text) in [("stderr", seen.stderr.trim()), ("stdout", seen.stray.trim())] {
-        if text.lines().last().is_some_and(|last| !rest.contains(last.trim())) {
+    for (stream, text) in [("stderr began", seen.stderr.trim()), ("stdout", seen.stray.trim())] {
+        if text.lines().next().is_some_and(|first| !rest.contains(&first[..first.floor_char_boundary(80)])) {
             detail.push(quoted(stream, text));
         }
     }

@@ -24,7 +24,7 @@ pub(super) struct Seen {
     ready: Option<Instant>,
     loading: bool,
     answered: bool,
-    /// The end of it.
+    /// The start of it. A failure's own message has the end.
     pub stderr: String,
     /// The start of what was no protocol message.
     pub stray: String,
@@ -57,13 +57,8 @@ impl Seen {
                 self.answered = true;
                 self.ready.get_or_insert(event.at);
             }
-            ServerEventKind::Stderr(text) => {
-                self.stderr += &text;
-                self.stderr.drain(..self.stderr.ceil_char_boundary(self.stderr.len().saturating_sub(KEPT_BYTES)));
-            }
-            ServerEventKind::Stray(text) if self.stray.len() < KEPT_BYTES => {
-                self.stray += &text[..text.floor_char_boundary(KEPT_BYTES)];
-            }
+            ServerEventKind::Stderr(text) => keep(&mut self.stderr, &text),
+            ServerEventKind::Stray(text) => keep(&mut self.stray, &text),
             ServerEventKind::Wire { direction: Direction::Received, summary, body, .. }
                 if summary == "workspace/configuration" =>
             {
@@ -75,6 +70,10 @@ impl Seen {
             _ => {}
         }
     }
+}
+
+fn keep(kept: &mut String, more: &str) {
+    *kept += &more[..more.floor_char_boundary(KEPT_BYTES.saturating_sub(kept.len()))];
 }
 
 /// Asks one server in one root, and listens to it meanwhile.

@@ -135,7 +135,7 @@ impl Report {
 
     /// Safe for a terminal.
     pub fn render(&self, style: Style) -> String {
-        let files = if self.files.is_empty() { "no file".into() } else { self.files.join(", ") };
+        let files = if self.files.is_empty() { "no file is in force".into() } else { self.files.join(", ") };
         let mut head =
             format!("root    {}\nconfig  {}", visible_line(&self.root.to_string_lossy()), visible_line(&files));
         for why in &self.passed_over {
@@ -200,7 +200,7 @@ impl ServerReport {
     pub(super) fn mask(&mut self, settings: &Settings) {
         let problems =
             self.problems.iter_mut().flat_map(|it| it.detail.iter_mut().chain(&mut it.fix).chain([&mut it.message]));
-        for text in problems.chain(self.queries.iter_mut().map(|query| &mut query.summary)) {
+        for text in problems.chain(self.queries.iter_mut().map(|query| &mut query.summary)).chain([&mut self.command]) {
             *text = config::mask_secrets_of(settings, text);
         }
     }

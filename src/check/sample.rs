@@ -21,6 +21,9 @@ fn template(extension: &str) -> Option<(&'static str, Option<(&'static str, &'st
         ".go" => ("package sample\n\n/* ~ */ var @ = 1\nvar Used = @\n", Some(("go.mod", "module sample\n"))),
         ".rs" => ("/* ~ */ fn @() {}\npub fn used() { @() }\n", Some(("Cargo.toml", cargo))),
         ".lua" => ("local _ = \"~\"; local @ = 1\nprint(@)\n", None),
+        ".java" => ("class sample { /* ~ */ int @;\nint used() { return @; } }\n", None),
+        ".php" => ("<?php /* ~ */ function @() {}\n@();\n", None),
+        ".sh" => (": \"~\"; @() { :; }\n@\n", None),
         _ => return None,
     })
 }

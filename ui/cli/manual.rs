@@ -18,13 +18,19 @@ Examples:
   symwalk replay run.jsonl --follow       watch that agent from a second terminal
   symwalk demo                            a tour that needs nothing installed
 
-Exit status: 0 for an answer, even an empty one; 1 for a failed query or check; 2 for bad usage or config.";
+Exit status:
+  0  an answer, even an empty one
+  1  a failed query or check
+  2  bad usage or config";
 
 pub const QUERY_EXAMPLES: &str = r#"Examples:
   symwalk query def src/app.py:120:9
   symwalk query refs src/app.py:120:9 --lines | fzf
   vim -q <(symwalk query refs src/app.py:120:9 --lines)
-  echo '{"operation":"hover","file_path":"src/app.py","line":120,"character":9}' | symwalk query --stdin"#;
+  symwalk query --stdin < calls.jsonl
+
+A call for --stdin, whose file_path is relative to the root:
+  {"operation":"hover","file_path":"a.py","line":120,"character":9}"#;
 
 pub const CHECK_EXAMPLES: &str = "\
 Examples:
@@ -63,11 +69,12 @@ pub fn completions(args: CompletionArgs, mut grammar: clap::Command) -> Result<E
 /// One page, with a section for each command.
 pub fn man(grammar: clap::Command) -> Result<ExitCode, Failure> {
     let mut grammar = grammar.disable_help_subcommand(true);
+    let usage = grammar.render_usage().to_string();
     grammar.build();
     let (top, mut page) = (Man::new(grammar.clone()), Vec::new());
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;
-    top.render_synopsis_section(&mut page)?;
+    verbatim("SYNOPSIS", &usage.replace("Usage: ", "").replace("\n       ", "\n")).to_writer(&mut page)?;
     top.render_options_section(&mut page)?;
     for command in grammar.get_subcommands() {
         let own = |arg: clap::Arg| {

@@ -100,7 +100,7 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
 
 /// The root for a file as typed in the shell, and the file as a tool call names it.
 pub fn locate(typed: &Path, options: &Options) -> Result<(PathBuf, PathBuf), Failure> {
-    let root = options.root_for(Some(typed).filter(|typed| typed.exists()))?;
+    let root = options.root_for(Some(typed).filter(|typed| typed.is_file()))?;
     let absolute = std::path::absolute(typed).map_err(|_| Failure::usage("the file's name is empty"))?;
     // The folder may be reached through a link. The file's own name stays, as its extension chooses the server.
     let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());

@@ -1,0 +1,11 @@
+//! The command line, through the real binary and the scripted server.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod discovery;
+mod manual;
+mod query;
+mod run;
+#[path = "../support/mod.rs"]
+mod support;
+mod terminal;
+mod trust;
