@@ -23,9 +23,15 @@ pub fn answer(request: &Request, reach: Reach, cache: &Cache<Vec<Mention>>, canc
     let project = Project::new(&root, source, language, cache, cancel);
     let subject = subject(&project, at);
     let listed = |locations| QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations };
+    let import = subject.is_none().then(|| imported_module(&project, at)).flatten();
+    if subject.is_none() && (import.is_none() || request.operation != Operation::GoToDefinition) {
+        project.note("There is no name at this position; keywords, comments and strings are not looked up.".into());
+    }
     let result = match (request.operation, &subject) {
         (Operation::GoToDefinition, Some(subject)) => listed(definitions(&project, subject)),
-        (Operation::GoToDefinition, None) => listed(imported_file(&project, at).into_iter().collect()),
+        (Operation::GoToDefinition, None) => {
+            listed(import.and_then(|module| module_file(&project, &module)).into_iter().collect())
+        }
         (Operation::FindReferences, Some(subject)) => listed(references(&project, subject)),
         (Operation::GoToImplementation, Some(subject)) => listed(implementations::of(&project, subject)),
         (Operation::FindReferences | Operation::GoToImplementation, None) => listed(Vec::new()),
@@ -53,10 +59,16 @@ fn start_of(file: &File) -> Location {
     Location { uri: Uri::from_path(file), range: Range::default() }
 }
 
-/// The file that the path of an import at an offset leads to.
-fn imported_file(project: &Project, at: usize) -> Option<Location> {
-    let (_, module) = modules::imports(project, &project.origin).into_iter().find(|(span, _)| span.contains(&at))?;
-    match modules::locate(project, &project.origin, &module) {
+/// The path of an import at an offset.
+fn imported_module(project: &Project, at: usize) -> Option<String> {
+    modules::imports(project, &project.origin)
+        .into_iter()
+        .find(|(span, _)| span.contains(&at))
+        .map(|(_, module)| module)
+}
+
+fn module_file(project: &Project, module: &str) -> Option<Location> {
+    match modules::locate(project, &project.origin, module) {
         Whereabouts::Files(files) => files.first().map(start_of),
         Whereabouts::Foreign | Whereabouts::Unknown => {
             project.note(format!("No file of the project is the module {module}."));

@@ -140,13 +140,13 @@ fn skim(name: &str, text: &Text, source: &str, language: &Language) -> Option<Ve
             last = code.trim_ascii_end().last().or(last);
             code_from = skipped.end;
         }
-        if line.least_depth < 0 || depth > MAX_DEPTH {
+        if (line.least_depth < 0 && !rules.preprocessed) || depth > MAX_DEPTH {
             return None;
         }
         statement_ended = content.is_empty() || matches!(last, Some(b'{' | b'}' | b';'));
         lines.push(line);
     }
-    (depth == 0).then_some(lines)
+    (depth == 0 || rules.preprocessed).then_some(lines)
 }
 
 /// The end of the longest run of whole statements from `start` that holds no kept line.
@@ -198,6 +198,6 @@ mod tests {
 
     #[test]
     fn unbalanced_text_is_not_cut() {
-        assert_eq!(cut("a.c", "#if A\nvoid f() {\n#else\nvoid g() {\n#endif\nhit;\n}\n"), None);
+        assert_eq!(cut("a.js", "x = /[{]/;\n\nhit;\n"), None);
     }
 }

@@ -147,6 +147,8 @@ impl Reader<'_> {
         let rule = declared.rule;
         let body = [Some(item), item.child_by_field_name("value")].into_iter().flatten();
         let after = rule.after.as_ref().and_then(|after| after.first(item, site));
+        let unpacked_from = site.rules.unpacked_from.as_ref().and_then(|from| from.first(declared.name, site));
+        let types = rule.r#type.iter().flat_map(|selector| selector.all(item, site));
         Declaration {
             rule: Some(rule),
             kind: declared.kind,
@@ -154,7 +156,7 @@ impl Reader<'_> {
             scope: self.excerpt.span(declared.scope.clone()),
             from: after.filter(|_| declared.level == Level::Local).map_or(0, |node| self.span(node).end),
             owner: declared.owner.map(|owner| site.text(owner).into()),
-            links: self.links(rule.r#type.iter().flat_map(|selector| selector.all(item, site)), site),
+            links: self.links(unpacked_from.into_iter().chain(types), site),
             item: self.span(item),
             body_start: body
                 .filter_map(|node| node.child_by_field_name("body"))

@@ -165,11 +165,14 @@ mod tests {
             let file: Value = serde_yaml::from_str(language.family.yaml).unwrap();
             let mut found = Vec::new();
             words(&file["unparsed"], &mut found);
+            words(&file["unpacked_from"], &mut found);
             for table in ["names", "scopes", "declarations", "patterns", "heads", "members", "inherits", "import_paths"]
             {
                 for (key, rule) in file[table].as_mapping().into_iter().flatten() {
                     words(key, &mut found);
-                    words(rule, &mut found);
+                    if table != "names" {
+                        words(rule, &mut found);
+                    }
                 }
             }
             let grammars: Vec<_> = LANGUAGES.iter().filter(|kin| kin.is_kin(language)).map(Language::grammar).collect();

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::Regex;
 
+use super::excerpt::with_line_feeds;
 use super::language::Language;
 use super::mention::Span;
 use super::project::{File, Project, distance, stem};
@@ -43,7 +44,8 @@ pub fn wildcards(project: &Project, file: &File) -> Vec<Vec<File>> {
 
 fn captured(project: &Project, file: &File, regex: Option<&Regex>) -> Vec<(Span, String)> {
     let (Some(text), Some(regex)) = (project.text(file), regex) else { return Vec::new() };
-    let paths = regex.captures_iter(text.as_str().as_bytes()).filter_map(|captures| captures.get(1));
+    let source = with_line_feeds(text.as_str());
+    let paths = regex.captures_iter(source.as_bytes()).filter_map(|captures| captures.get(1));
     paths.map(|path| (path.range(), String::from_utf8_lossy(path.as_bytes()).into())).collect()
 }
 

@@ -92,8 +92,8 @@ impl Outline {
 fn is_listed(declared: &Declared) -> bool {
     let Declared { rule, kind, level, detached, .. } = declared;
     let is_detail = kind.is_data() && (*level == Level::Local || *detached);
-    !(is_detail || rule.unlisted || rule.tentative || rule.outer)
-        && !matches!(kind, Kind::Parameter | Kind::Generic | Kind::Import)
+    let is_borrowed = matches!(kind, Kind::Parameter | Kind::Generic | Kind::Import) || rule.tentative || rule.outer;
+    !(is_detail || is_borrowed || rule.unlisted)
 }
 
 /// Gives each of the sorted symbols the nearest one around it as its parent.

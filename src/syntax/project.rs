@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use indexmap::IndexSet;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -13,6 +14,7 @@ use super::cache::Cache;
 use super::language::Language;
 use super::mention::{Link, Mention};
 use super::rules::Rules;
+use super::site::Level;
 use super::{MAX_BYTES, excerpt, extract};
 use crate::seam::{Cancel, Location, Uri};
 use crate::text::{self, ReadError, Text};
@@ -70,7 +72,7 @@ pub struct Project<'a> {
     texts: Mutex<HashMap<File, Arc<Text>>>,
     /// Why each file that could not be read was passed over.
     skipped: Mutex<BTreeSet<String>>,
-    notes: Mutex<Vec<String>>,
+    notes: Mutex<IndexSet<String>>,
 }
 
 impl<'a> Project<'a> {
@@ -101,12 +103,12 @@ impl<'a> Project<'a> {
     }
 
     pub fn note(&self, note: String) {
-        self.notes.lock().push(note);
+        self.notes.lock().insert(note);
     }
 
     /// What limited the answer.
     pub fn into_notes(self) -> Vec<String> {
-        let (mut notes, skipped) = (self.notes.into_inner(), self.skipped.into_inner());
+        let (mut notes, skipped) = (Vec::from_iter(self.notes.into_inner()), self.skipped.into_inner());
         notes.extend(skipped.first().map(|first| match skipped.len() {
             1 => format!("One file was not searched: {first}."),
             count => format!("{count} files were not searched; the first, {first}."),
@@ -241,7 +243,7 @@ impl<'a> Project<'a> {
                 || after.trim_start_matches(' ').starts_with(['=', ':', ',', ';', '\n', '\r'])
         };
         let mut found = self.search_where(files, name, may_declare);
-        found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != super::site::Level::Local));
+        found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != Level::Local));
         found
     }
 

@@ -109,6 +109,14 @@ impl<'a> Resolver<'a> {
         if declaration.kind == Kind::Import {
             return self.resolve(&binding);
         }
+        // A member that a pattern takes out under its own name.
+        if binding.access == Access::Shorthand
+            && (binding.is(mention) || !self.is_asked(mention))
+            && let holders = self.holders(&binding.file, &binding.receiver)
+            && let Some(meaning) = self.held(&binding, holders, &mut Vec::new())
+        {
+            return meaning;
+        }
         if declaration.level == Level::Local || (binding.is(mention) && !is_prototype(mention)) {
             return Meaning::Declared(vec![binding]);
         }
@@ -304,6 +312,13 @@ impl<'a> Resolver<'a> {
             return Meaning::Module(files);
         }
         let mut found = self.guess(mention, &owners, false);
+        // `String::new` is no other type's `new`.
+        if mention.access == Access::Path && owners.is_empty() && !mention.receiver.is_empty() {
+            let is_named = |owner: &String| mention.receiver.iter().any(|link| link.name == *owner);
+            found.retain(|found| {
+                flagged(found, |own| own.level == Level::Module || own.owner.as_ref().is_some_and(is_named))
+            });
+        }
         let is_owned =
             |found: &Found| flagged(found, |own| owners.iter().any(|owner| own.owner.as_deref() == Some(&*owner.name)));
         if found.first().is_some_and(is_owned) {

@@ -1,6 +1,6 @@
 //! What a file in `languages/` may say.
 //!
-//! Rules are tables by kind of node, not tree-sitter queries: those take longer to compile than a whole answer may.
+//! Rules are tables by kind of node, not tree-sitter queries: compiling those takes longer than most answers do.
 
 use std::collections::HashMap;
 
@@ -21,6 +21,8 @@ pub struct Rules {
     pub declarations: Table<Declares>,
     /// Where the names sit inside what a declaration's `name` finds.
     pub patterns: Table<Selector>,
+    /// From a name in a pattern to the name that it is unpacked from.
+    pub unpacked_from: Option<Selector>,
     /// Where the names sit that tell the type of an expression, or make up a type.
     pub heads: Table<Selector>,
     pub members: Table<Member>,
@@ -64,7 +66,7 @@ pub struct Rules {
     pub imports: String,
     /// The same for a module whose every name is taken in, and so passed on.
     pub wildcards: Option<String>,
-    /// Whether sound code is often full of what the grammar takes for errors.
+    /// Whether sound code often has unbalanced brackets, and what the grammar takes for errors.
     pub preprocessed: bool,
     /// Lines that begin with one of these are in every excerpt.
     pub kept: Vec<String>,
@@ -152,8 +154,9 @@ pub struct Declares {
     pub doc: Option<Selector>,
     /// A local is visible only after this node.
     pub after: Option<Selector>,
-    /// Applies only to a name that this kind of pattern holds directly.
-    pub via: Option<String>,
+    /// Applies only to a name that one of these kinds of pattern holds directly.
+    #[serde(default)]
+    pub via: Vec<String>,
     /// Its scope is the nearest node of these kinds, not the nearest scope.
     #[serde(default)]
     pub within: Vec<String>,

@@ -161,7 +161,8 @@ impl<'t> Site<'t> {
             let applies = |leaf: &Leaf| {
                 wanted(leaf.node)
                     && !leaf.node.is_missing()
-                    && rule.via.as_ref().is_none_or(|via| leaf.holder.is_some_and(|holder| holder.kind() == via))
+                    && (rule.via.is_empty()
+                        || leaf.holder.is_some_and(|holder| rule.via.iter().any(|via| via == holder.kind())))
                     && !(rule.lower_case && self.text(leaf.node).starts_with(char::is_uppercase))
             };
             let leaves = self.pattern_names(&rule.name, node).into_iter().filter(applies);

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
+use super::excerpt::hits;
 use super::language::Language;
 use super::rules::Rules;
 use super::site::Site;
 use crate::seam::Cancel;
-use crate::text::is_identifier_char;
 
 pub struct Tree<'s> {
     rules: &'static Rules,
@@ -23,7 +23,10 @@ impl<'s> Tree<'s> {
         let mut bytes = Cow::Borrowed(source.as_bytes());
         let matches = language.blanked().iter().flat_map(|regex| regex.captures_iter(source.as_bytes()));
         for span in matches.filter_map(|captures| Some(captures.get(1)?.range())) {
-            if source.get(span.clone()).map(|word| word.trim_end_matches(|c| !is_identifier_char(c))) != spared {
+            if source
+                .get(span.clone())
+                .is_some_and(|words| spared.is_none_or(|name| hits(words, name).next().is_none()))
+            {
                 bytes.to_mut()[span].fill(b' ');
             }
         }

@@ -15,6 +15,7 @@ use symwalk::text::utf16_len;
 use symwalk::workspace::Reach;
 use tempfile::TempDir;
 
+type Encode = fn(&str) -> Vec<u8>;
 type Place = (String, Range);
 
 pub struct Fixture {
@@ -57,7 +58,7 @@ impl Fixture {
         }
     }
 
-    fn save(&self, encode: impl Fn(&str) -> Vec<u8>) {
+    fn save(&self, encode: Encode) {
         for (name, text) in &self.files {
             self.write(name, encode(text));
         }
@@ -100,7 +101,7 @@ impl Fixture {
     /// Gives `check` the answer at each cursor, with the files saved in each way that people save them.
     pub fn each_answer(&self, operation: Operation, check: impl Fn(&Answer, &str)) {
         let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let ways: [(&str, fn(&str) -> Vec<u8>); 4] = [
+        let ways: [(&str, Encode); 4] = [
             ("LF", |text| text.into()),
             ("CRLF and a BOM", |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into()),
             ("CR, no final line end", |text| text.trim_end().replace('\n', "\r").into()),

@@ -40,6 +40,7 @@ fn an_empty_definition_says_why() {
     let notes = |source| Fixture::new(source).ask(Operation::GoToDefinition).notes.join(" ");
     assert!(notes("//- a.py\n$0print()").starts_with("No declaration of print"));
     assert!(notes("//- a.py\nimport os\nos.$0getcwd()").starts_with("getcwd comes from outside the project"));
+    assert!(notes("//- a.py\n# $0print").starts_with("There is no name at this position"));
     assert!(notes("//- a.c\n#include <$0stdio.h>").starts_with("No file of the project is the module stdio.h"));
 }
 

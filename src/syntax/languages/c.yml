@@ -9,6 +9,7 @@ names:
 selves: [this]
 bare_members: always
 bare_reach: project
+foreign: [std]
 comments: ['///', '//!', '//']
 opaque:
   - '//.*'
@@ -30,10 +31,14 @@ scopes:
 
 declarations:
   function_definition if any:storage_class_specifier=static:
-    {name: declarator, kind: function, type: type, via: function_declarator, private: true}
-  function_definition: {name: declarator, kind: function, type: type, via: function_declarator}
+    name: declarator
+    kind: function
+    type: type
+    via: &function [function_declarator, parenthesized_declarator]
+    private: true
+  function_definition: {name: declarator, kind: function, type: type, via: *function}
   declaration field_declaration unless ..:compound_statement:
-    {name: declarator, kind: function, type: type, via: function_declarator, prototype: true}
+    {name: declarator, kind: function, type: type, via: *function, prototype: true}
   declaration if any:storage_class_specifier=extern: {name: declarator, kind: variable, type: type, prototype: true}
   declaration if type:placeholder_type_specifier: {name: declarator, kind: variable, type: declarator/value|value}
   declaration: {name: declarator, kind: variable, type: type}

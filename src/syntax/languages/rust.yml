@@ -15,6 +15,8 @@ opaque:
   - '''(?:[^''\\]|\\.)'''
 imports: '\buse\s+([\w:]+)'
 wildcards: '\buse\s+([\w:]+)::\*'
+# `use a::{self}` declares `a` from a line of its own.
+kept: ['self,']
 foreign: [std, core, alloc]
 relative: [crate, self, super]
 macro_mark: '!'
@@ -30,7 +32,7 @@ declarations:
   function_item function_signature_item: {name: name, kind: function, type: return_type}
   struct_item union_item: {name: name, kind: struct}
   enum_item: {name: name, kind: enum}
-  enum_variant: {name: name, kind: variant, type: ../../name}
+  enum_variant: {name: name, kind: variant, type: body/type&../../name}
   trait_item: {name: name, kind: trait, type: bounds}
   impl_item: {name: type, kind: impl}
   type_item associated_type: {name: name, kind: type, type: type|bounds}
@@ -61,6 +63,9 @@ patterns:
   generic_type reference_type pointer_type: type
   scoped_type_identifier: name
   dynamic_type: trait
+
+# `x` in `Shape::Circle(x)` has the type of what the variant holds.
+unpacked_from: ..:tuple_struct_pattern/type|..:ref_pattern+mut_pattern/..:tuple_struct_pattern/type
 
 heads:
   primitive_type: any
@@ -95,6 +100,6 @@ import_paths:
 
 # Without its name, a call of one of these macros is a tuple or an array, and its arguments are parsed.
 blanked:
-  - '\b((?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic|vec|dbg)!)[(\[]'
+  - '\b((?:\w+::)*(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic|vec|dbg)!)[(\[]'
 unparsed: [token_tree, token_repetition]
 keywords: {fn: function, struct: struct, enum: enum, trait: trait, type: type, const: constant, static: constant}

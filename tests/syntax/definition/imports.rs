@@ -187,3 +187,40 @@ func New() {}
 "#,
     );
 }
+
+#[test]
+fn rust_imports_a_module_as_self() {
+    check(
+        r"
+//- src/a.rs
+use crate::ast::{
+    self,
+    Other,
+};
+enum Near { Flag(u8) }
+fn f() -> ast::$0Flag {}
+//- src/ast.rs
+pub struct Flag;
+           ^^^^
+",
+    );
+}
+
+#[test]
+fn c_sees_what_its_includes_include() {
+    check(
+        r#"
+//- a.c
+#include "inc/one.h"
+int x = $0LIMIT;
+//- near.h
+#define LIMIT 1
+//- inc/one.h
+// One.
+#include "two.h"
+//- inc/two.h
+#define LIMIT 2
+        ^^^^^
+"#,
+    );
+}

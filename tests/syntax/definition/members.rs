@@ -177,3 +177,72 @@ A().$0x; a.$0x
 ",
     );
 }
+
+#[test]
+fn a_pattern_takes_the_type_of_what_it_unpacks() {
+    check(
+        r"
+//- a.rs
+enum Shape { Round(Circle) }
+struct Circle;
+impl Circle { fn area(&self) {} }
+                 ^^^^
+impl Shape { fn area(&self) { match self { Shape::Round(ref x) => x.$0area() } } }
+",
+    );
+    check(
+        r"
+//- a.ts
+class A { size = 1; f() { const { $0size } = this; } }
+          ^^^^
+class B { size = 2 }
+",
+    );
+}
+
+#[test]
+fn the_arguments_of_common_rust_macros_are_parsed() {
+    check(
+        r"
+//- a.rs
+struct Span { end: u8 }
+              ^^^
+fn end() {}
+fn f() { assert_eq!(a, alloc::vec![Span { $0end: 1 }; 2]); }
+",
+    );
+}
+
+#[test]
+fn a_declared_member_beats_an_assignment_to_it() {
+    check(
+        r"
+//- a.py
+class Base:
+    debug: bool
+    ^^^^^
+class App(Base):
+    def f(self):
+        self.$0debug = True
+",
+    );
+}
+
+#[test]
+fn a_foreign_type_has_no_member_of_the_project() {
+    check(
+        r"
+//- a.rs
+struct A;
+impl A { fn new() {} }
+fn f() { String::$0new(); }
+",
+    );
+    check(
+        r"
+//- a.cpp
+void move();
+void f() { std::$0move(x); }
+",
+    );
+}

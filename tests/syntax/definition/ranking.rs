@@ -132,3 +132,69 @@ cfg_rt! { pub fn spawn() {} }
 ",
     );
 }
+
+#[test]
+fn attribute_macros_and_parentheses_hide_no_c_declaration() {
+    check(
+        r#"
+//- a.c
+#include "api.h"
+int f(void) { return $0get(1); }
+//- api.h
+LIB_API lib_Integer (get) (lib_State *L, int n);
+                     ^^^2
+//- api.c
+LIB_API lib_Integer get (lib_State *L, int n) { return 0; }
+                    ^^^1
+//- aaa.c
+static int get(int n) { return 1; }
+"#,
+    );
+    check(
+        r"
+//- a.h
+class LIB_EXPORT Widget : public Base { $0Widget *parent; };
+                 ^^^^^^
+",
+    );
+}
+
+#[test]
+fn a_typedef_and_its_struct_are_one_place() {
+    check(
+        r"
+//- a.c
+typedef struct Node { int x; } Node;
+                               ^^^^
+$0Node *head;
+",
+    );
+    check(
+        r"
+//- a.c
+typedef struct Node { struct $0Node *next; } Node;
+               ^^^^
+",
+    );
+}
+
+#[test]
+fn each_branch_of_a_conditional_is_read() {
+    check(
+        r"
+//- a.c
+#ifdef A
+int f(int n) {
+#else
+int f(long n) {
+#endif
+  return 0;
+}
+
+int g(void) { return 1; }
+    ^
+
+int h(void) { return $0g(); }
+",
+    );
+}
