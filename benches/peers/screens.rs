@@ -20,8 +20,10 @@ pub const ROWS: &[Row] = &[
     Row("start-large", |lab| start(lab, &Sample::large(lab)?, Goal::Ratio(1.0))),
     Row("page-python", |lab| page_down(lab, &Sample::python(lab)?)),
     Row("page-large", |lab| page_down(lab, &Sample::large(lab)?)),
-    Row("jump-pyright", |lab| jump(lab, &Server::preset("pyright")?, PYTHON_CALL, "def make_response(self, rv")),
-    Row("jump-clangd", |lab| jump(lab, &Server::preset("clangd")?, C_CALL, "*luaH_getint (Table *t, lua_Integer key)")),
+    Row("jump-pyright", |lab| {
+        jump(lab, &Server::preset("pyright")?, PYTHON_CALL, "Convert the return value from a view")
+    }),
+    Row("jump-clangd", |lab| jump(lab, &Server::preset("clangd")?, C_CALL, "lua_Unsigned alimit = t->alimit;")),
 ];
 
 const BACK: &str = "\x0f";
@@ -122,7 +124,8 @@ fn page_down(lab: &Lab, sample: &Sample) -> Result<Vec<Figure>> {
     Ok(vec![beside(work, Unit::Milliseconds, Goal::Ratio(0.5), &medians, 0)])
 }
 
-/// One program at a time, since three servers at once would slow each other.
+/// One program at a time, since three servers at once would slow each other. `target` is the line under the
+/// definition, which a list of results does not show.
 fn jump(lab: &Lab, server: &Server, spot: Spot, target: &str) -> Result<Vec<Figure>> {
     let (root, call) = (lab.project(spot.project)?, lab.call(Operation::GoToDefinition, spot)?);
     let mut medians = Vec::new();

@@ -15,8 +15,6 @@ pub const ROWS: u16 = 40;
 pub const COLUMNS: u16 = 120;
 pub const PAGE_DOWN: &str = "\x1b[6~";
 const PATIENCE: Duration = Duration::from_secs(20);
-/// A screen that has been left alone this long is finished.
-const QUIET: Duration = Duration::from_millis(25);
 
 pub struct Terminal {
     /// Just before the program was started.
@@ -122,12 +120,12 @@ impl Terminal {
         let pressed = self.press(keys)?;
         let mut finished = self.wait("a change", |screen| view(screen) != before)?;
         let mut shown = view(self.screen());
-        while self.take(QUIET)? && pressed.elapsed() < PATIENCE {
-            let now = view(self.screen());
+        self.rest(|screen, drawn| {
+            let now = view(screen);
             if now != shown {
-                (shown, finished) = (now, self.drawn);
+                (shown, finished) = (now, drawn);
             }
-        }
+        })?;
         Ok(finished - pressed)
     }
 
@@ -138,11 +136,16 @@ impl Terminal {
 
     /// Until the program and its children neither draw nor compute.
     pub fn settle(&mut self) -> Result<()> {
+        self.rest(|_, _| {})
+    }
+
+    fn rest(&mut self, mut look: impl FnMut(&Screen, Instant)) -> Result<()> {
         let deadline = Instant::now() + PATIENCE;
         while Instant::now() < deadline {
-            let (bytes, cpu) = (self.bytes, self.tree().cpu());
-            self.idle(REST)?;
-            if self.bytes == bytes && self.tree().has_rested(cpu) {
+            let cpu = self.tree().cpu();
+            if self.take(REST)? {
+                look(self.screen(), self.drawn);
+            } else if self.tree().has_rested(cpu) {
                 return Ok(());
             }
         }

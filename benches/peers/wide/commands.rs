@@ -30,7 +30,7 @@ fn by_name(lab: &Lab) -> Result<Vec<Figure>> {
                 time_command(command, "", expected)
             })
         };
-        Ok([query("def", "start.go:3:5", "far/away.go")?, query("refs", "start.go:4:4", "start.go:4:4")?])
+        Ok([query("def", "start.go:3:5", "far/away.go")?, query("refs", "start.go:4:4", ".go:")?])
     })
 }
 

@@ -39,10 +39,7 @@ fn fresh<const N: usize>(mut measure: impl FnMut() -> Result<[f64; N]>) -> Resul
 
 /// The median time until the screen has finished answering one character of `text`.
 fn per_key(terminal: &mut Terminal, text: &str) -> Result<f64> {
-    let key = |key: char| {
-        let time = terminal.time_change(&key.to_string(), Screen::contents)?;
-        terminal.settle().map(|()| ms(time))
-    };
+    let key = |key: char| terminal.time_change(&key.to_string(), Screen::contents).map(ms);
     Ok(median(text.chars().map(key).collect::<Result<Vec<_>>>()?))
 }
 
@@ -113,7 +110,7 @@ fn file(lab: &Lab) -> Result<Vec<Figure>> {
     let lines = [
         time("Start to text at a file's last line"),
         time("Search in the file, for its far end"),
-        time("Outline, filtered to one symbol"),
+        time("Outline, filtered to one symbol (a large file is parsed at the key)"),
         time("A change on disk to the screen"),
     ];
     scale(25_000, "lines", lines, |lines| {
@@ -155,7 +152,8 @@ fn idle(lab: &Lab) -> Result<Vec<Figure>> {
     scale(200_000, "lines of Go", lines, |lines| {
         let mut terminal = open(lab, &haystack(lab, lines)?, &[], "start.go:3:5", "start here")?;
         terminal.time("r", "away.go")?;
-        terminal.idle(Duration::from_millis(500))?;
+        // The timer that counts the seconds of a wait fires once more after the answer.
+        terminal.idle(Duration::from_millis(1200))?;
         terminal.settle()?;
         let (cpu, bytes) = (terminal.tree().cpu(), terminal.bytes);
         terminal.idle(Duration::from_secs(2))?;
