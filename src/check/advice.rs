@@ -10,6 +10,7 @@ use super::trial::{Finding, Trial};
 use crate::config::{Problem, Server, Severity};
 use crate::host::{self, Layer, Slot};
 use crate::seam::{Code, Error, Location};
+use crate::stdio::counts_code_points;
 use crate::tool::{Cursor, display_path};
 
 /// A shorter load is over before an agent could ask.
@@ -168,6 +169,10 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen) -> Vec<Problem> {
     if !seen.stray.trim().is_empty() {
         let problem = about(slot, "command", Severity::Dsh, "it prints junk on stdout, which DSH does not survive");
         problems.push(problem.detail(quoted("stdout", &seen.stray)).fix("send that text to stderr, or silence it"));
+    }
+    if seen.info.as_ref().is_some_and(counts_code_points) {
+        let message = "it counts columns in code points; symwalk mends them, but in DSH they are wrong after an emoji";
+        problems.push(about(slot, "command", Severity::Dsh, message).fix(through_mcp));
     }
     let has = |section: &&String| {
         let nested = settings.configuration.pointer(&format!("/{}", section.replace('.', "/")));

@@ -41,13 +41,13 @@ enum Outcome {
     Skipped,
 }
 
-/// A row's expressions, conditions first, each with whether it is one.
+/// A row's unevaluated expressions, conditions first, each with whether it is one.
 pub(super) fn scripts(row: &mut Row) -> Vec<(&mut Node, bool)> {
     let config = match &mut row.content {
         Content::Lsp(_, node) => node.get_mut("config").map(Node::scripts),
         Content::Problems(_) => None,
     };
-    let conditions = row.context.conditions.iter_mut().map(|node| (node, true));
+    let conditions = row.context.conditions.iter_mut().flat_map(Node::scripts).map(|node| (node, true));
     conditions.chain(config.into_iter().flatten().map(|node| (node, false))).collect()
 }
 

@@ -202,6 +202,9 @@ fn mapping(server: &Entry, languages: &Node, fields: &mut Fields<'_, '_>) -> Opt
                 invalid(format!("{key:?} and {language:?} are the wrong way round"), key_origin)
                     .fix(format!("write '{language}': {key}"))
             }
+            (Ok(_), Some(language)) if language.trim() != language => {
+                invalid(format!("the language id {language:?} has spaces around it"), &node.origin).fix("remove them")
+            }
             (Ok(_), Some(_)) => {
                 pairs.extend(fields.word(node, "a language id").map(|language| (key, language)));
                 continue;

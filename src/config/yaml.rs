@@ -36,6 +36,7 @@ pub(super) fn parse_within(file: &Arc<SourceFile>, budget: &Budget, problems: &m
     let walk = Walk::new(file.clone(), budget, None);
     let outcome = Seed(&walk).deserialize(serde_yaml::Deserializer::from_str(&source));
     problems.extend(walk.problems.take());
+    problems.extend(no_break_space(file));
     outcome.map_err(|error| problems.push(explain(&error, file, header))).ok()
 }
 
@@ -58,6 +59,23 @@ fn with_header(text: &Text) -> (String, usize) {
     (format!("{header}{}", text.as_str()), header.len())
 }
 
+/// The first line for which `find` gives a byte of it.
+fn find_line(file: &Arc<SourceFile>, find: impl Fn(&str) -> Option<usize>) -> Option<Origin> {
+    let text = &file.text;
+    let at = (0..text.line_count()).find_map(|line| Some(text.line_start(line).0 + find(text.line(line))?))?;
+    Some(Origin { file: file.clone(), anchor: Anchor::Byte(at) })
+}
+
+/// Text pasted from a web page looks right and means something else.
+fn no_break_space(file: &Arc<SourceFile>) -> Option<Problem> {
+    let as_syntax = |line: &str| {
+        let before = line.split_once('\u{a0}')?.0;
+        (!before.contains('#') && (before.trim().is_empty() || before.ends_with([':', '-']))).then_some(before.len())
+    };
+    let problem = Problem::warning("this is a no-break space, which YAML takes for a letter");
+    Some(problem.at(&find_line(file, as_syntax)?).fix("replace each with a plain space"))
+}
+
 fn explain(error: &serde_yaml::Error, file: &Arc<SourceFile>, header: usize) -> Problem {
     let text = error.to_string();
     let cause = text.split(" at line ").next().and_then(|cause| cause.split(" at position ").next()).unwrap_or(&text);
@@ -66,6 +84,11 @@ fn explain(error: &serde_yaml::Error, file: &Arc<SourceFile>, header: usize) -> 
     if cause.contains(TOO_LARGE) || cause.contains("limit exceeded") {
         let message = format!("{} grows too large or too deep once its aliases are expanded", file.name);
         return Problem::error(message).at(&origin).fix("remove aliases that refer to one another many times over");
+    }
+    for (start, fix) in [("```", "remove the Markdown fences"), ("//", "start a comment with #; JSON has none")] {
+        if let Some(origin) = find_line(file, |line| line.trim_start().starts_with(start).then_some(0)) {
+            return Problem::error("this line is not YAML").at(&origin).fix(fix);
+        }
     }
     let line = file.text.line(origin.spot().cursor.line.get() - 1);
     let fix = if line[..line.len() - line.trim_start().len()].contains('\t') {

@@ -181,9 +181,7 @@ impl Host {
         let runs = |what: &str| format!("Trust this workspace? {what}.");
         match &routes.latest_standing {
             Standing::Trusted => None,
-            Standing::Unknown => {
-                routes.slots.first().map(|_| runs("Language servers run its code, such as build scripts"))
-            }
+            Standing::Unknown => routes.slots.first().map(|_| runs("Language servers may run its code")),
             Standing::Pending(pending) => Some(runs(&pending.summary())),
         }
     }

@@ -101,6 +101,8 @@ fn bad_input_gets_one_message_and_its_status() {
         ("--config a query def a.py:1:1 --profile b", 2, "give one"),
         ("--root . query def a.py:1:1 --root .", 2, "--root is given twice"),
         ("--dump-config query def a.py:1:1", 2, "cannot stand before `query`"),
+        ("--dump-config a.py", 2, "cannot go with"),
+        ("chek", 2, "did you mean `symwalk check`"),
         ("query --stdin --config -", 2, "give --config a file"),
         ("check gone.py", 1, "gone.py does not exist"),
     ] {

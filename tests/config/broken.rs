@@ -35,6 +35,10 @@ broken! {
     a_key_twice: python("command: scripted\ncommand: other") => 2 at 8, "`command` is given twice";
     a_map_for_the_list: "servers:\n  py: {command: scripted}\n" => 2 at 1, "must be a list of rows", "dash";
     two_documents: python("command: scripted") + "---\n- name: x\n" => 2 at 1, "remove the `---`";
+    a_markdown_fence: format!("```yaml\n{}```\n", python("command: scripted")) => 2 at 1, "remove the Markdown fences";
+    a_no_break_space: python("command:\u{a0}scripted") => 2 at 7, "no-break space";
+    a_json_comment: "[\n// mine\n{\"name\": \"a\"},\n{\"name\": \"b\"}]" => 2 at 2, "JSON has none";
+    a_padded_language: config("command: scripted\nextensionToLanguage: {.py: 'python '}") => 2 at 8, "spaces around it";
     a_single_bang: python("command: !js process.execPath") => 2 at 7, "tagged `!!js`";
     no_node: python("command: !!js process.execPath") => 2 at 7, "needs Node.js", "write the value out";
 

@@ -88,7 +88,7 @@ configuration:
         "json": true,
         "noisy": [1, "two"],
     });
-    assert_eq!((&server["configuration"], server["env"].to_string().as_str()), (&expected, r#"{"N":"2"}"#));
+    assert_eq!((&server["configuration"], server["env"].to_string().as_str()), (&expected, r#"{"N":"2"}"#), "{dump}");
     run(&workspace, "query def a.py:5:7 --config sub/c.yml").says(0, &["a.py:1:5"]);
 }
 

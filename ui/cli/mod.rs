@@ -9,10 +9,12 @@ mod query;
 pub mod session;
 mod trust;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use symwalk::config;
 use symwalk::host::Options;
 
 use crate::{agent, explorer};
@@ -66,15 +68,7 @@ pub fn main() -> ExitCode {
 fn run() -> Result<ExitCode, Failure> {
     let mut grammar = Cli::command();
     let matches = grammar.get_matches_mut();
-    if let Some(command) = matches.subcommand_name() {
-        let typed = |arg: &&clap::Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
-        let own = grammar.get_arguments().filter(|arg| arg.get_help_heading() != Some(flags::HEADING));
-        if let Some(stray) = own.filter(|arg| !matches!(arg.get_id().as_str(), "help" | "version")).find(typed) {
-            return Err(Failure::usage(format!(
-                "`{stray}` cannot stand before `{command}`; see `symwalk {command} --help`"
-            )));
-        }
-    }
+    refuse_strays(&grammar, &matches)?;
     let Cli { explorer, dump_config: dump, common, command } =
         Cli::from_arg_matches(&matches).map_err(Failure::usage)?;
     match command {
@@ -91,8 +85,35 @@ fn run() -> Result<ExitCode, Failure> {
     }
 }
 
+/// The explorer's arguments stand at the top level, where clap would let any command take and ignore them.
+fn refuse_strays(grammar: &clap::Command, matches: &ArgMatches) -> Result<(), Failure> {
+    let typed = |arg: &&Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+    let own = grammar.get_arguments().filter(|arg| arg.get_help_heading() != Some(flags::HEADING));
+    let own = Vec::from_iter(own.filter(|arg| !matches!(arg.get_id().as_str(), "help" | "version")).filter(typed));
+    let dumps = |arg: &&&Arg| arg.get_long() == Some("dump-config");
+    let refusal = match (matches.subcommand_name(), own.as_slice()) {
+        (_, []) => None,
+        (Some(command), [stray, ..]) => Some(format!("`{stray}` cannot stand before `{command}`")),
+        (None, _) if own.iter().any(|arg| dumps(&arg)) => {
+            own.iter().find(|arg| !dumps(arg)).map(|stray| format!("`{stray}` cannot go with `--dump-config`"))
+        }
+        // A misspelt command is read as a path.
+        (None, _) => own.iter().find(|arg| arg.is_positional()).and_then(|arg| {
+            let word = matches.get_raw(arg.get_id().as_str())?.next()?.to_str()?;
+            let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic()) && !Path::new(word).exists();
+            let near = config::nearest(word, grammar.get_subcommands().map(clap::Command::get_name))?;
+            is_word.then(|| format!("`{word}` is no file or command; did you mean `symwalk {near}`?"))
+        }),
+    };
+    refusal.map_or(Ok(()), |refusal| Err(Failure::usage(refusal)))
+}
+
 fn dump_config(options: Options) -> Result<ExitCode, Failure> {
     let root = options.root_for(None)?;
-    output::print_line(trust::open(options, root)?.dump().trim_end())?;
+    let host = trust::open(options, root)?;
+    if host.providers().is_empty() {
+        output::say("warning", "the config has no servers; `symwalk check` tells more");
+    }
+    output::print_line(host.dump().trim_end())?;
     Ok(ExitCode::SUCCESS)
 }
