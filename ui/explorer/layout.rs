@@ -71,7 +71,7 @@ pub fn message_and_list(pane: Rect, slot: &Slot) -> (Rect, Rect) {
 impl Layout {
     pub fn of(state: &State) -> Self {
         let (rest, footer) = split_bottom(state.size.into(), 1);
-        let (rest, banner) = split_bottom(rest, super::draw::banner(state).is_some().into());
+        let (rest, banner) = split_bottom(rest, rows(super::draw::banner(state).len()).min(rest.height / 2));
         let (crumbs, body) = split_top(rest, 1);
         let mut layout = Self { crumbs, body, banner, footer, source: body, ..Self::default() };
         let picking = state.picker().is_some();

@@ -43,16 +43,23 @@ pub fn crumbs(state: &State, row: Rect, canvas: &mut Canvas) {
     });
 }
 
-/// One line that stays above the footer: what it says, and the keys at its right.
-pub fn banner(state: &State) -> Option<(Line, Line)> {
-    if let Some(question) = state.setup.trust_question.as_ref().filter(|_| state.asks_for_trust()) {
-        return Some((vec![span(question, Role::Warning)], hints(state, &[(Action::Trust, "yes")])));
-    }
-    let (error, _) = state.setup.error.as_ref()?;
-    Some((
-        vec![span("Config not reloaded: ", Role::Error), span(error, Role::Text)],
-        hints(state, &[(Action::Servers, "details")]),
-    ))
+/// What stays above the footer. It wraps, because nobody should trust what they cannot read.
+pub fn banner(state: &State) -> Vec<Line> {
+    let cells = usize::from(state.size.width.saturating_sub(2));
+    let line = match (&state.setup.trust_question, &state.setup.error) {
+        (Some(question), _) if state.asks_for_trust() => {
+            let keys = hints(state, &[(Action::Trust, "yes"), (Action::Cancel, "later")]);
+            [vec![span(format!("{question}  "), Role::Warning)], keys].concat()
+        }
+        (_, Some((error, _))) if state.page().is_none() => {
+            let text = [span("Config not reloaded: ", Role::Error), span(format!("{error:.120}  "), Role::Text)];
+            [text.to_vec(), hints(state, &[(Action::Servers, "details")])].concat()
+        }
+        _ => return Vec::new(),
+    };
+    let mut lines = rich::wrap(&line, cells, 0);
+    lines.retain(|line| line.iter().any(|span| !span.text.trim().is_empty()));
+    lines
 }
 
 pub fn hints(state: &State, keys: &[(Action, &str)]) -> Line {
@@ -74,10 +81,7 @@ pub fn field(canvas: &mut Canvas, row: Rect, label: &str, input: &Input) {
 }
 
 pub fn bottom(state: &State, layout: &Layout, canvas: &mut Canvas) {
-    if let Some((text, keys)) = banner(state) {
-        let row = canvas.right(layout.banner, &[vec![span("  ", Role::Text)], keys].concat());
-        canvas.spans(Rect { width: row.width.saturating_sub(1), x: row.x + 1, ..row }, &text);
-    }
+    canvas.lines(padded(layout.banner), &banner(state));
     canvas.tinted(layout.footer, Some(Role::Bar), |canvas| footer(state, padded(layout.footer), canvas));
 }
 

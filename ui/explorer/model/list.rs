@@ -180,15 +180,6 @@ impl HitList {
         }
     }
 
-    /// Selects the hit that covers a place, if one does.
-    pub fn select_at(&mut self, place: &Target) {
-        let covers = |row: &Row| {
-            matches!(*row, Row::Hit { group, hit } if self.groups[group].hits[hit].range.contains(place.at)
-                && self.groups[group].path.as_ref() == Some(&place.path))
-        };
-        self.scroll.selected = self.rows.iter().position(covers).unwrap_or(self.scroll.selected);
-    }
-
     pub fn move_by(&mut self, rows: i64) {
         self.touched = true;
         self.scroll.move_by(rows, self.rows.len());

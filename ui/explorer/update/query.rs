@@ -134,10 +134,6 @@ impl State {
         };
         self.trust_dismissed &= !outcome.as_ref().is_err_and(|error| error.code == Code::Untrusted);
         subject.receive(operation, origin, outcome);
-        let place = subject.place.clone();
-        if !subject[operation].list.touched && operation == Operation::FindReferences {
-            subject[operation].list.select_at(&place);
-        }
         self.deliver();
     }
 
@@ -150,16 +146,16 @@ impl State {
         let Some(Question { subject, operation }) = self.question else { return };
         let Some(subject) = self.subjects.get(&subject) else { return };
         let slot = &subject[operation];
-        let (answered, total) = (slot.answer().is_some(), slot.list.counts.total);
+        let total = slot.list.counts.total;
         let only = slot.list.hits().next().filter(|_| total == 1).and_then(|(group, hit)| group.target(hit));
         match (operation, only) {
             (Operation::Hover, _) => self.question = None,
             // The server's own answer is still to come, and may be a jump.
             (Operation::GoToDefinition, _) if slot.is_waiting() => {}
-            (Operation::GoToDefinition, _) if answered && subject.is_declaration() => {
+            (Operation::GoToDefinition, _) if subject.is_declaration() => {
                 self.ask(Operation::FindReferences)
             }
-            (Operation::GoToDefinition, Some(target)) if answered => {
+            (Operation::GoToDefinition, Some(target)) => {
                 let name = subject.name.clone();
                 self.go(target, name, None);
             }

@@ -111,15 +111,17 @@ impl State {
         }
     }
 
-    /// The lines of the declarations that enclose the top of the source pane and begin above it.
+    /// The lines of the declarations that enclose the cursor and begin above the source pane.
     pub fn pinned(&self) -> Vec<u32> {
         let Some(view) = self.shown_view() else { return Vec::new() };
         let room = view.at.line.saturating_sub(view.top).min((self.source_rows() / 8).min(2).into());
-        let enclosing = self.outlines.enclosing(&view.path, symwalk::seam::Position::new(view.top + room, 0));
+        let enclosing = self.outlines.enclosing(&view.path, view.at);
         let mut lines: Vec<_> = enclosing.iter().map(|symbol| symbol.name_range.start.line).collect();
-        lines.retain(|&line| line < view.top);
         lines.dedup();
-        lines.split_off(lines.len().saturating_sub(room as usize))
+        // A pinned line covers one at the top, which may be the next declaration.
+        let above = (0..).zip(&lines).take_while(|&(covered, &line)| line < view.top + covered.min(room)).count();
+        lines.truncate(above);
+        lines.split_off(above.saturating_sub(room as usize))
     }
 }
 
