@@ -123,7 +123,8 @@ impl Layout {
         };
         // A blank row parts each pane that has contents from the next.
         let wanted = |operation| rows(1 + subject[operation].rows() + usize::from(subject[operation].rows() > 0));
-        let mut heights = share(STACK.map(wanted), column.height);
+        let weight = |operation| if state.tab() == Some(operation) { 2 } else { 1 };
+        let mut heights = share(STACK.map(wanted), STACK.map(weight), column.height);
         for (index, operation) in STACK.into_iter().enumerate() {
             let later = rows(STACK.len() - index - 1);
             let most = column.height.saturating_sub(later);
@@ -136,14 +137,14 @@ impl Layout {
     }
 }
 
-/// Gives each what it wants, as far as equal shares of `total` allow.
-fn share<const N: usize>(wanted: [u16; N], mut total: u16) -> [u16; N] {
+/// Gives each what it wants, as far as its weighted share of `total` allows.
+fn share<const N: usize>(wanted: [u16; N], weights: [u16; N], mut total: u16) -> [u16; N] {
     let mut order: [usize; N] = std::array::from_fn(|index| index);
-    order.sort_by_key(|&index| wanted[index]);
-    let mut given = [0; N];
-    for (done, index) in order.into_iter().enumerate() {
-        given[index] = wanted[index].min(total / rows(N - done));
-        total -= given[index];
+    order.sort_by_key(|&index| wanted[index] / weights[index]);
+    let (mut given, mut weight) = ([0; N], weights.iter().sum::<u16>());
+    for index in order {
+        given[index] = wanted[index].min(total.saturating_mul(weights[index]) / weight);
+        (total, weight) = (total - given[index], weight - weights[index]);
     }
     given
 }

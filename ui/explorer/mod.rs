@@ -15,6 +15,8 @@ mod rich;
 mod runtime;
 mod settings;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod update;
 

@@ -136,12 +136,16 @@ fn status(state: &State, room: usize) -> Line {
     line.push(span(" · ", Role::Dim));
     match state.setup.provider_for(&view.path) {
         Some(provider) => {
-            line.extend((!provider.id.is_builtin()).then(|| span(format!("{} ", provider.id), Role::Dim)));
+            let mut name = if provider.id.is_builtin() { String::new() } else { format!("{} ", provider.id) };
             let mut server = state.server_state(provider);
-            if rich::width(&line) + glyph::width(&server.text) > room {
+            let over = |name: &str, state: &str| rich::width(&line) + glyph::width(name) + glyph::width(state) > room;
+            if over(&name, &server.text) {
                 server.text.truncate(server.text.find(':').unwrap_or(server.text.len()));
             }
-            line.push(server);
+            if over(&name, &server.text) && !name.is_empty() {
+                name = "server ".into();
+            }
+            line.extend([span(name, Role::Dim), server]);
         }
         None => line.push(span("no server", Role::Dim)),
     }

@@ -28,7 +28,9 @@ pub fn draw(state: &State, slot: &Slot, area: Rect, focused: bool, canvas: &mut 
         let status = if index == list.scroll.top { status(list) } else { Line::new() };
         canvas.tinted(row, (selected && (focused || list.touched)).then_some(tint), |canvas| {
             let row = canvas.right(row, &status);
-            match list.rows[index] {
+            let heading = || list.rows[..=index].iter().rfind(|row| !matches!(row, Row::Hit { .. })).copied();
+            // The file's heading stays on screen while its hits scroll under it.
+            match (index == list.scroll.top && !selected).then(heading).flatten().unwrap_or(list.rows[index]) {
                 Row::File { group, shown } => file(state, list, &list.groups[group], shown, row, canvas),
                 Row::Hit { group, hit } => {
                     let (group, hit) = (&list.groups[group], &list.groups[group].hits[hit]);
@@ -76,11 +78,11 @@ fn file(state: &State, list: &HitList, group: &Group, shown: usize, row: Rect, c
     canvas.text(row, &count, Role::Dim);
 }
 
-/// What stands at the right of a hit: that it is stale or the declaration, else what encloses it.
+/// What stands at the right of a hit: that it is stale or the declaration, else what encloses its line.
 fn tag(state: &State, group: &Group, hit: &Hit, room: u16) -> Line {
     let enclosing = |path| {
         let symbols = state.outlines.enclosing(path, hit.range.start);
-        let symbol = symbols.into_iter().rfind(|symbol| !symbol.name_range.contains(hit.range.start))?;
+        let symbol = symbols.into_iter().rfind(|symbol| symbol.name_range.start.line != hit.range.start.line)?;
         Some(span(format!("in {}", glyph::keep_end(&symbol.name, usize::from(room).saturating_sub(3))), Role::Dim))
     };
     let tag = match &group.path {
@@ -96,10 +98,14 @@ fn tag(state: &State, group: &Group, hit: &Hit, room: u16) -> Line {
 pub fn excerpt(state: &State, snippet: &Snippet, mark: Range<usize>, mut row: Rect, canvas: &mut Canvas) {
     let runs = state.snippets.get(snippet).and_then(|lines| lines.first()).map_or(&[][..], |runs| runs);
     let (start, end) = (glyph::width(&snippet.text[..mark.start]), glyph::width(&snippet.text[..mark.end]));
-    let cells = usize::from(row.width);
-    let left = if end <= cells { 0 } else { ((start + end) / 2).saturating_sub(cells / 2).min(start) };
+    let (cells, width) = (usize::from(row.width.saturating_sub(1)), glyph::width(&snippet.text));
+    let centred = ((start + end) / 2).saturating_sub(cells / 2).min(start).min(width.saturating_sub(cells));
+    let left = if end <= cells { 0 } else { centred };
     if left > 0 {
         row = canvas.text(row, "…", Role::Dim);
+    }
+    if width - left > usize::from(row.width) {
+        row = canvas.right(row, &[span("…", Role::Dim)]);
     }
     canvas.code(row, &snippet.text, Column(left), runs, &[(mark, Role::Hit)]);
 }

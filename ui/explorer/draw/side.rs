@@ -32,7 +32,7 @@ pub fn draw(state: &State, layout: &Layout, canvas: &mut Canvas) {
     };
     let here = outline.enclosing(view.at).pop();
     for (row, (index, symbol)) in inside(layout.outline).rows().zip(outline_rows(state, layout.outline)) {
-        entry(canvas, row, here == Some(symbol), &" ".repeat(depth(outline, index)), &symbol.name);
+        entry(canvas, row, here == Some(symbol), &"  ".repeat(depth(outline, index)), &symbol.name);
     }
 }
 

@@ -106,7 +106,7 @@ fn lines(state: &State, view: &View, document: &Document, area: Rect, canvas: &m
         for (spot, label) in labels.iter().filter(|(spot, _)| spot.line == line) {
             let column = glyph::at_byte(source, spot.byte).map_or(Column(0), |glyph| glyph.column);
             // It starts in the gap before its name, which so stays legible.
- let from = split_left(row, gutter(text) - 1 + rows(column.0.saturating_sub(view.left.0))).1;
+            let from = split_left(row, gutter(text) - 1 + rows(column.0.saturating_sub(view.left.0))).1;
             canvas.clear(split_left(from, rows(label.len())).0);
             canvas.text(from, label, Role::Label);
         }

@@ -141,7 +141,7 @@ impl View {
     /// Keeps to the same line of code when the file changes under it.
     pub fn follow(&mut self, old: &Text, new: &Text) {
         let line = super::motion::corresponding_line(old, new, self.at.line);
-        self.top = (self.top + line).saturating_sub(self.at.line);
+        if self.top > 0 { self.top = (self.top + line).saturating_sub(self.at.line); }
         self.at.line = line;
     }
 }
@@ -166,10 +166,13 @@ impl Scroll {
         self.selected = self.selected.saturating_add_signed(rows as isize).min(total.saturating_sub(1));
     }
 
-    /// Shows the selection, and where there is room a row either side of it.
+    /// Shows the selection, and where there is room a row either side of it. After a leap, more of what follows.
     pub fn fit(&mut self, total: usize, height: u16) {
         let (height, margin) = (usize::from(height), usize::from(height > 2));
         self.selected = self.selected.min(total.saturating_sub(1));
+        if self.selected > self.top + height || self.selected + 1 < self.top {
+            self.top = self.selected.saturating_sub(height / 3);
+        }
         self.top = self.top.max((self.selected + margin + 1).saturating_sub(height));
         self.top = self.top.min(self.selected.saturating_sub(margin)).min(total.saturating_sub(height));
     }

@@ -55,7 +55,7 @@ pub fn replay(args: ReplayArgs, options: Options) -> Result<ExitCode, Failure> {
     };
     let name = path.display().to_string();
     let refuse = |error: LogError| Failure::usage(format!("{name} {error}"));
-    let mut reader = Reader::open(&path).map_err(refuse)?;
+    let mut reader = if args.follow { Reader::open_or_await(&path) } else { Reader::open(&path) }.map_err(refuse)?;
     if args.print {
         return agent::print(reader, &name, &options);
     } else if args.verify {

@@ -32,7 +32,7 @@ pub struct Panes {
 impl Panes {
     pub fn of(replay: &Replay, body: Rect) -> Self {
         let (facts, rest) =
-            split_top(body, 2 + u16::from(replay.log.task.is_some()) + 2 * u16::from(replay.has_words()));
+            split_top(body, 2 + u16::from(replay.log.task.is_some()) + replay.word_rows(padded(body).width.into()));
         let (rest, steps) = split_bottom(rest, (body.height / 5).max(4));
         let (asked, result) = split_top(rest, (rest.height / 3).max(4));
         Self { facts, asked, result, steps }
@@ -40,8 +40,10 @@ impl Panes {
 }
 
 impl Replay {
-    fn has_words(&self) -> bool {
-        self.log.steps.iter().any(|step| step.words.is_some())
+    /// Rows for the agent's words: what the longest of them needs, up to two.
+    fn word_rows(&self, cells: usize) -> u16 {
+        let longest = self.log.steps.iter().filter_map(|step| Some(step.words.as_ref()?.len())).max();
+        longest.map_or(0, |longest| if LABEL + longest < cells { 1 } else { 2 })
     }
 
     /// The steps that their pane lists: the current one, with the next below it.
@@ -72,7 +74,8 @@ impl Replay {
                 .then(|| span(format!("{} skipped", count(self.log.skipped_lines, "bad line")), Role::Warning)),
             self.log.scripted.then(|| span("a scripted tour", Role::Dim)),
         ];
-        let seconds = self.step().and_then(|step| step.elapsed).map(|elapsed| elapsed.as_secs());
+        let seconds =
+            self.step().and_then(|step| step.elapsed).filter(|_| !self.log.scripted).map(|elapsed| elapsed.as_secs());
         let clock =
             Vec::from_iter(seconds.map(|seconds| span(format!("+{:02}:{:02}", seconds / 60, seconds % 60), Role::Dim)));
         canvas.tinted(row, Some(Role::Bar), |canvas| {
@@ -147,11 +150,11 @@ impl Replay {
         if self.log.task.is_some() {
             lines.extend(fact("Task", vec![span(prose(&step.task), Role::Text)], 1));
         }
-        if self.has_words() {
+        if let rows @ 1.. = self.word_rows(cells) {
             lines.extend(fact(
                 if step.words.is_some() { "Said" } else { "" },
                 vec![span(prose(&step.words), Role::Emphasis)],
-                2,
+                rows.into(),
             ));
         }
         let mut asked = vec![span(step.action.noun(), Role::Title)];
@@ -255,14 +258,14 @@ impl Replay {
             .iter()
             .skip(first)
             .take(height)
-            .map(|hit| glyph::width(&place(hit, usize::from(pane.width) / 3)))
+            .map(|hit| glyph::width(&place(hit, usize::from(pane.width) * 3 / 8)))
             .max()
             .unwrap_or(0);
         for (row, (index, hit)) in inside(list).rows().zip(hits.iter().enumerate().skip(first)) {
             canvas.tinted(row, (index == scene.hit).then_some(Role::CursorLine), |canvas| {
                 let row = canvas.text(row, if index == scene.hit { "▸ " } else { "  " }, Role::Focus);
                 let next = self.log.followed_hit(self.index) == Some(index);
-                let row = canvas.right(row, &Vec::from_iter(next.then(|| span(" went on here ", Role::Good))));
+                let row = canvas.right(row, &Vec::from_iter(next.then(|| span(" next step ", Role::Good))));
                 let row = canvas.text(row, &format!("{:pad$}  ", place(hit, pad)), Role::Dim);
                 if let Some(sheet) = scene.readable(hit) {
                     let (snippet, mark) = sheet.excerpt(hit.cursor.into());
@@ -337,7 +340,8 @@ fn source(scene: &Scene, place: &Hit, title: &[rich::Span], pane: Rect, part: u1
     let (text, mark) = (&*sheet.document.text, sheet.mark(at));
     let end = glyph::width(&text.line(at.line)[..mark.end]);
     let left = Column(if end + 12 > area.width.into() { end.saturating_sub(usize::from(area.width) / 2) } else { 0 });
-    let lines = at.line.saturating_sub((area.height / part).into())..text.line_count();
+    let last_top = if sheet.known.is_none() { text.line_count().saturating_sub(area.height.into()) } else { u32::MAX };
+    let lines = at.line.saturating_sub((area.height / part).into()).min(last_top)..text.line_count();
     for (row, line) in area.rows().zip(lines.take(area.height.into()).filter(|&line| sheet.has_line(line))) {
         let current = line == at.line;
         let marks = Vec::from_iter(

@@ -12,7 +12,7 @@ pub fn open(path: &Path, cursor: Cursor) -> Result<(), String> {
     let set = |name| std::env::var(name).ok().filter(|value: &String| !value.trim().is_empty());
     let editor = set("VISUAL").or_else(|| set("EDITOR")).ok_or("Set $EDITOR to open files in an editor.")?;
     // The variable may hold arguments, as it may for git. The file's name is never part of the script.
-    let mut command = Command::new("sh");
+    let mut command = Command::new("/bin/sh");
     command.args(["-c", &format!("{editor} \"$@\""), "sh"]).args(arguments(&editor, path, cursor));
     // Our own input may have been a config.
     let status = File::options().read(true).write(true).open("/dev/tty").and_then(|tty| command.stdin(tty).status());

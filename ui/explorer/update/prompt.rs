@@ -20,7 +20,7 @@ impl State {
 
     pub(super) fn search_or_filter(&mut self) {
         if let Some(filter) = self.slot().filter(|_| self.in_list()).map(|slot| slot.list.filter.clone()) {
-            self.prompt(PromptKind::Filter, &filter);
+            self.prompt(PromptKind::Filter, format!("{} ", filter.trim_end()).trim_start());
         } else if let Some(view) = self.view().cloned() {
             self.focus = Focus::Source;
             self.prompt(PromptKind::Search(view), "");

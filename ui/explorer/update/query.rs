@@ -152,9 +152,7 @@ impl State {
             (Operation::Hover, _) => self.question = None,
             // The server's own answer is still to come, and may be a jump.
             (Operation::GoToDefinition, _) if slot.is_waiting() => {}
-            (Operation::GoToDefinition, _) if subject.is_declaration() => {
-                self.ask(Operation::FindReferences)
-            }
+            (Operation::GoToDefinition, _) if subject.is_declaration() => self.ask(Operation::FindReferences),
             (Operation::GoToDefinition, Some(target)) => {
                 let name = subject.name.clone();
                 self.go(target, name, None);

@@ -1,0 +1,39 @@
+//! Trust, the Servers screen, and reloading the config.
+
+use crate::screen::Screen;
+use crate::shop;
+use crate::support::{read_log, scripted_config};
+
+#[test]
+fn a_workspaces_config_runs_nothing_until_one_key_trusts_it_and_asks_again_after_an_edit() {
+    let workspace = shop();
+    let log = workspace.outside("log");
+    let config = |extensions| scripted_config(extensions, &["--log", log.to_str().unwrap()]);
+    workspace.write("cordis.yml", config(&[".py"]));
+    let mut screen = Screen::run(&workspace, "symwalk cart.py:2:29; symwalk a_price.py");
+    screen.shows("Trust this workspace?").press("r").shows("Not trusted").shows("a_price.py (1)");
+    assert_eq!(read_log(&log).len(), 0);
+    screen.press("Y").shows("References 2").shows("scripted ready").hides("Trust this").press("q");
+
+    screen.hides("References").shows("a_price.py 1:1").shows("scripted ready").hides("Trust this");
+    workspace.write("cordis.yml", config(&[".py", ".pyi"]));
+    screen.shows("Trust this workspace?").press("Y").hides("Trust this").press("S").shows(".py .pyi");
+}
+
+#[test]
+fn the_servers_screen_checks_restarts_and_keeps_the_last_good_config() {
+    let workspace = shop();
+    let config = workspace.config(&[".py"], &["--stderr", "warming up"]);
+    let mut screen = Screen::run(&workspace, "symwalk --config ../scripted.yml cart.py:2:29");
+    screen.shows("scripted ready").resize(120, 60).press("S").shows("scripted.yml:5").shows("warming up");
+    screen.shows("→ textDocument/hover").press("\r").shows("\"position\"").press("\rc").shows("findReferences");
+    let process = |screen: &Screen| screen.text().lines().find(|line| line.contains("process ")).map(String::from);
+    let first = process(&screen);
+
+    let good = std::fs::read_to_string(&config).unwrap();
+    workspace.write(&config, good.replace("args: [", "args: [[["));
+    screen.shows("the last good one is in force").shows("▸ scripted");
+    workspace.write(&config, format!("{good}# only a comment\n"));
+    assert_eq!(process(screen.hides("last good one").shows("process ")), first);
+    screen.press("r").until("a new process", |screen| process(screen).is_some_and(|now| Some(now) != first));
+}
