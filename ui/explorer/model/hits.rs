@@ -154,7 +154,7 @@ mod tests {
     #[test]
     fn an_excerpt_keeps_the_hit_of_a_long_line() {
         assert_eq!(excerpt("\t  a = b ", 7..8), ("a = b", 4..5));
-        assert_eq!(excerpt("   ", 3..1), ("", 0..0));
+        assert_eq!(excerpt("   ", Bytes { start: 3, end: 1 }), ("", 0..0));
         let long = format!("{0}hit{0}", "é".repeat(5000));
         let (text, mark) = excerpt(&long, 10_000..10_003);
         assert_eq!((&text[mark], text.len()), ("hit", 801));

@@ -141,7 +141,9 @@ impl View {
     /// Keeps to the same line of code when the file changes under it.
     pub fn follow(&mut self, old: &Text, new: &Text) {
         let line = super::motion::corresponding_line(old, new, self.at.line);
-        if self.top > 0 { self.top = (self.top + line).saturating_sub(self.at.line); }
+        if self.top > 0 {
+            self.top = (self.top + line).saturating_sub(self.at.line);
+        }
         self.at.line = line;
     }
 }

@@ -1,0 +1,92 @@
+//! The repository's own rules.
+#![allow(clippy::unwrap_used)]
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use regex::Regex;
+
+/// Each layer, and the others that it may use.
+const LAYERS: &[(&str, &[&str])] = &[
+    ("seam", &[]),
+    ("text", &["seam"]),
+    ("tool", &["seam"]),
+    ("workspace", &["seam", "text"]),
+    ("stdio", &["seam", "text", "workspace"]),
+    ("syntax", &["seam", "text", "workspace"]),
+    ("log", &["seam", "text", "tool"]),
+    ("config", &["seam", "text", "tool", "stdio"]),
+    ("host", &["seam", "text", "tool", "workspace", "stdio", "syntax", "config"]),
+    ("check", &["seam", "text", "tool", "workspace", "stdio", "syntax", "config", "host"]),
+];
+
+/// Crates that only one part may know.
+const CONFINED: &[(&str, &str)] = &[
+    ("lsp_types", "src/stdio/"),
+    ("tree_sitter", "src/syntax/"),
+    ("encoding_rs", "src/text/"),
+    ("rmcp", "ui/agent/mcp.rs"),
+    ("ratatui", "ui/explorer/"),
+    ("syntect", "ui/explorer/highlight/"),
+];
+
+/// The files under `folders` with an extension, by their paths in the repository.
+fn files(folders: &[&str], extension: &str) -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let paths =
+        folders.iter().flat_map(|folder| ignore::Walk::new(root.join(folder))).map(|entry| entry.unwrap().into_path());
+    let read = |path: std::path::PathBuf| {
+        (path.strip_prefix(root).unwrap().display().to_string(), std::fs::read_to_string(&path).unwrap())
+    };
+    let files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|own| own == extension)).map(read).collect();
+    assert!(!files.is_empty(), "nothing in {folders:?}");
+    files
+}
+
+#[test]
+fn layers_use_only_those_below_them() {
+    let import = Regex::new(r"\bcrate::(\w+|\{[^;]*\})").unwrap();
+    let layers: BTreeSet<_> = files(&["src"], "rs")
+        .iter()
+        .filter_map(|(path, _)| Some(path.strip_prefix("src/")?.split_once('/')?.0.to_owned()))
+        .collect();
+    assert_eq!(layers, LAYERS.iter().map(|(layer, _)| layer.to_string()).collect());
+    for (layer, allowed) in LAYERS {
+        for (path, text) in files(&[&format!("src/{layer}")], "rs") {
+            let words = import
+                .captures_iter(&text)
+                .flat_map(|found| found.get(1).unwrap().as_str().split(|c: char| !c.is_alphanumeric()));
+            for used in words.filter(|word| layers.contains(*word) && word != layer) {
+                assert!(allowed.contains(&used), "{path} uses {used}");
+            }
+        }
+    }
+}
+
+#[test]
+fn some_crates_stay_in_one_place() {
+    for (path, text) in files(&["src", "ui"], "rs") {
+        for (name, home) in CONFINED {
+            assert!(path.starts_with(home) || !text.contains(&format!("{name}::")), "{path} uses {name}");
+        }
+    }
+}
+
+#[test]
+fn the_explorers_model_updates_and_drawing_do_no_io() {
+    let io = Regex::new(r"std::(fs|process|env|io)\b|tokio::|Instant::now|text::read\(").unwrap();
+    for (path, text) in files(&["ui/explorer/model", "ui/explorer/update", "ui/explorer/draw"], "rs") {
+        assert_eq!(io.find(&text).map(|found| found.as_str()), None, "{path}");
+    }
+}
+
+#[test]
+fn links_in_the_manual_lead_somewhere() {
+    let link = Regex::new(r"\]\(([^)#:]+)(#[^)]*)?\)").unwrap();
+    for (path, text) in files(&["README.md", "docs"], "md") {
+        for target in link.captures_iter(&text) {
+            let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(&path).with_file_name(&target[1]);
+            assert!(file.exists(), "{path} links to {}", &target[1]);
+        }
+    }
+}
