@@ -111,7 +111,8 @@ fn cold_references(lab: &Lab) -> Result<Vec<Figure>> {
         let mut terminal = Terminal::start(lab.symwalk_with_presets(&root).arg(place))?;
         terminal.wait_for(RUST_USE.text)?;
         terminal.press("r")?;
-        Ok(terminal.wait_for("src/hir/translate.rs")? - terminal.started)
+        // Only other files have this text.
+        Ok(terminal.wait_for("TranslatorBuilder::new()")? - terminal.started)
     })?;
     Ok(vec![against_dsh("Cold start to the first references: Rust".into(), ours, median(theirs), 0.03)])
 }

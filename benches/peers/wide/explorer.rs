@@ -12,7 +12,7 @@ use crate::terminal::{PAGE_DOWN, Terminal};
 use crate::{Result, Row};
 
 pub const ROWS: &[Row] = &[
-    Row("references", references),
+    Row("list", references),
     Row("picker", picker),
     Row("project-search", project_search),
     Row("file", file),
