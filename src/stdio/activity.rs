@@ -5,8 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tokio::time::Instant;
-
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
 /// A server is judged by this many samples, so that a timer firing now and then does not count as work.
@@ -38,16 +36,18 @@ impl Sample {
 pub struct Activity {
     leader: u32,
     recent: VecDeque<Sample>,
-    idle_since: Instant,
+    idle: Duration,
 }
 
 impl Activity {
     pub fn new(leader: u32) -> Self {
-        Self { leader, recent: VecDeque::new(), idle_since: Instant::now() }
+        Self { leader, recent: VecDeque::new(), idle: Duration::ZERO }
     }
 
-    /// Takes a sample, and says for how long no work has been seen.
-    pub fn idle(&mut self) -> Duration {
+    /// Takes a sample, and says for how long no work has been seen. It adds up the planned intervals, so that time in
+    /// which we could not look does not count.
+    pub fn idle(&mut self, interval: Duration) -> Duration {
+        self.idle += interval;
         if let Some(sample) = Sample::of(self.leader) {
             self.recent.push_back(sample);
             if self.recent.len() > WINDOW {
@@ -60,18 +60,57 @@ impl Activity {
                 self.reset();
             }
         }
-        self.idle_since.elapsed()
+        self.idle
     }
 
     pub fn reset(&mut self) {
-        self.idle_since = Instant::now();
+        self.idle = Duration::ZERO;
     }
 }
 
-/// Whether the work may be done where we cannot see it, as behind `docker` or `ssh`.
-pub fn may_be_relay(leader: u32) -> bool {
-    let is_socket = |link: PathBuf| fs::read_link(link).is_ok_and(|to| to.to_string_lossy().starts_with("socket:"));
-    Sample::of(leader).is_none() || family(leader).iter().any(|process| entries(&process.join("fd")).any(is_socket))
+/// Whether nothing but our next message can make it act: each thread is blocked, with no timer running. Errs
+/// towards no. A socket may lead to work that we cannot see, as behind `docker` or `ssh`.
+pub fn only_awaits_input(leader: u32) -> bool {
+    let threads = family(leader).into_iter().flat_map(|process| entries(&process.join("task")));
+    let mut calls = threads.map(|thread| fs::read_to_string(thread.join("syscall"))).peekable();
+    calls.peek().is_some()
+        && calls.all(|call| call.is_ok_and(|call| blocks_for_good(&call) == Some(true)))
+        && !["socket:", "anon_inode:[timerfd]"].into_iter().any(|kind| holds(leader, kind))
+}
+
+/// Reads a thread's current system call: its number, then its arguments in hexadecimal.
+#[cfg(target_os = "linux")]
+fn blocks_for_good(call: &str) -> Option<bool> {
+    use nix::libc;
+    let mut words = call.split(' ');
+    let number: libc::c_long = words.next()?.parse().ok()?;
+    let arguments: Vec<_> = words.flat_map(|word| u64::from_str_radix(word.trim_start_matches("0x"), 16)).collect();
+    // A time-out is either a pointer, which may be null, or milliseconds, which may be negative.
+    let null = |at: usize| Some(*arguments.get(at)? == 0);
+    let negative = |at: usize| Some((*arguments.get(at)? as i32) < 0);
+    match number {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_wait4 | libc::SYS_waitid => Some(true),
+        libc::SYS_futex => null(3),
+        libc::SYS_ppoll => null(2),
+        libc::SYS_pselect6 => null(4),
+        libc::SYS_epoll_pwait => negative(3),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => negative(3),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll => negative(2),
+        _ => None,
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn blocks_for_good(_: &str) -> Option<bool> {
+    None
+}
+
+/// Whether it or a descendant has a descriptor of this kind open.
+fn holds(leader: u32, kind: &str) -> bool {
+    let is_kind = |link: PathBuf| fs::read_link(link).is_ok_and(|target| target.to_string_lossy().starts_with(kind));
+    family(leader).iter().any(|process| entries(&process.join("fd")).any(is_kind))
 }
 
 /// Errs towards yes.

@@ -13,7 +13,8 @@ use super::remarks::Weight;
 use super::status::{Claim, Status};
 use crate::seam::Error;
 
-const SAMPLE_EVERY: Duration = Duration::from_millis(40);
+/// Samples start at the first interval, for servers that have nothing to load, and slow to the second.
+const SAMPLE_EVERY: (Duration, Duration) = (Duration::from_millis(5), Duration::from_millis(40));
 /// CPU time after the handshake that shows a server to be loading the project itself.
 const LOADING_WORK: Duration = Duration::from_millis(100);
 /// Longer than the timers that servers set between the steps of loading.
@@ -21,15 +22,22 @@ const PAUSE: Duration = Duration::from_millis(600);
 const SHORT_PAUSE: Duration = Duration::from_millis(150);
 /// How long a runnable thread may have to wait for a core.
 const OVERTAKING: Duration = Duration::from_millis(100);
-/// For a server that has neither worked nor spoken, and may yet start.
-const LONG_PAUSE: Duration = Duration::from_secs(2);
+/// How long a progress token may stay created without being begun.
+const UNBEGUN: Duration = Duration::from_secs(2);
 
 /// Why a server is taken to have loaded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Loaded {
     Shown,
-    /// It stayed silent, and its work cannot be seen.
-    Presumed,
+    /// At this time it had neither spoken nor worked, and might have been waiting for something.
+    Presumed(Instant),
+}
+
+impl Loaded {
+    /// Any load that we could not see is taken to be over after a minute.
+    pub fn is_in_doubt(self) -> bool {
+        matches!(self, Self::Presumed(at) if at.elapsed() < Duration::from_secs(60))
+    }
 }
 
 /// Waits for the first diagnostics of the open file.
@@ -40,21 +48,21 @@ pub async fn loaded(connection: &Connection, abilities: &Abilities) -> Result<Lo
     let patience = connection.context.settings.patience;
     let pause = if abilities.quirks.loads_without_pause { SHORT_PAUSE } else { PAUSE };
     let published = |status: &Status| status.diagnostics.published.then_some(Loaded::Shown);
+    let mut blocked_samples = 0;
     let loaded = wait(connection, published, |idle| {
-        if idle < pause.min(patience) {
-            return None;
-        }
-        let (announced, startup_cpu) = {
+        // Seen twice, so that its last message has been read, and ours has reached it.
+        blocked_samples = if activity::only_awaits_input(connection.pid) { blocked_samples + 1 } else { 0 };
+        let has_worked = || {
             let status = connection.status();
-            (status.work.announcements > 0 && !status.work.is_busy(), status.startup_cpu)
+            let (announced, startup_cpu) =
+                (status.work.announcements > 0 && !status.work.is_busy(), status.startup_cpu);
+            drop(status);
+            announced || Sample::of(connection.pid).is_some_and(|sample| sample.cpu >= startup_cpu + LOADING_WORK)
         };
-        if announced || Sample::of(connection.pid).is_some_and(|sample| sample.cpu >= startup_cpu + LOADING_WORK) {
-            Some(Loaded::Shown)
-        } else if activity::may_be_relay(connection.pid) {
-            (idle >= patience).then_some(Loaded::Presumed)
-        } else {
-            (idle >= LONG_PAUSE.min(patience)).then_some(Loaded::Shown)
+        if blocked_samples > 1 || (idle >= pause.min(patience) && has_worked()) {
+            return Some(Loaded::Shown);
         }
+        (idle >= patience).then(|| Loaded::Presumed(Instant::now()))
     });
     let loaded = loaded.await?;
     late_announcement(connection).await;
@@ -82,7 +90,7 @@ pub async fn at_rest(connection: &Connection) -> Result<(), Error> {
         |idle| {
             let claim = connection.status().work.claim();
             let limit = match claim {
-                Claim::Created => LONG_PAUSE.min(patience),
+                Claim::Created => UNBEGUN.min(patience),
                 Claim::Begun => patience,
                 Claim::Firm => return None,
             };
@@ -109,16 +117,19 @@ async fn wait<T>(
 ) -> Result<T, Error> {
     let mut activity = Activity::new(connection.pid);
     let mut announcements = connection.status().work.announcements;
+    let mut interval = SAMPLE_EVERY.0;
     loop {
-        if let Ok(found) = timeout(SAMPLE_EVERY, connection.until(&sign)).await {
+        if let Ok(found) = timeout(interval, connection.until(&sign)).await {
             return found;
         }
+
         let latest = connection.status().work.announcements;
         if std::mem::replace(&mut announcements, latest) != latest {
             activity.reset();
         }
-        if let Some(found) = give_up(activity.idle()) {
+        if let Some(found) = give_up(activity.idle(interval)) {
             return Ok(found);
         }
+        interval = (interval * 2).min(SAMPLE_EVERY.1);
     }
 }

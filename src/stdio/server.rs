@@ -216,7 +216,7 @@ impl Server {
         let id = &self.connection.context.id;
         let stderr = if empty { self.connection.stderr.lock().since(stderr_mark) } else { String::new() };
         let mut notes = self.connection.update(|status| status.remarks.notes(id, empty, &stderr));
-        if self.loaded == Some(Loaded::Presumed) {
+        if self.loaded.is_some_and(Loaded::is_in_doubt) {
             notes.push(format!("The server \"{id}\" gave no sign of having loaded, so this answer may be incomplete."));
         }
         notes

@@ -66,8 +66,10 @@ pub enum Load {
     Progress,
     /// `experimental/serverStatus`.
     Status,
-    /// Only diagnostics at the end. It computes meanwhile.
+    /// Only diagnostics at the end. It computes meanwhile, and `--load-ms` counts CPU time.
     Silent,
+    /// The same, but it sleeps meanwhile.
+    Asleep,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -49,13 +49,10 @@ fn main() {
     loop {
         let computing = server.loading_since.is_some() && server.script.load == Some(Load::Silent);
         let waiting = server.loading_since.is_some() || !server.held.is_empty();
-        match messages.recv_timeout(if computing {
-            Duration::ZERO
-        } else if waiting {
-            POLL
-        } else {
-            Duration::MAX
-        }) {
+        let pause = if computing { Duration::ZERO } else { POLL };
+        let message =
+            if waiting { messages.recv_timeout(pause) } else { messages.recv().map_err(RecvTimeoutError::from) };
+        match message {
             Ok(message) => server.receive(message),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) if server.has(Fault::IgnoreShutdown) => sleep_for_ever(),
@@ -81,6 +78,13 @@ fn write(bytes: &[u8]) {
     if stdout.write_all(bytes).and_then(|()| stdout.flush()).is_err() {
         process::exit(0);
     }
+}
+
+fn cpu_time() -> Duration {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    let ticks =
+        stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap());
+    Duration::from_millis(ticks.sum::<u64>() * 10)
 }
 
 fn sleep_for_ever() -> ! {
@@ -265,7 +269,7 @@ impl Server {
                 self.notify("$/progress", json!({"token": "load", "value": value}));
             }
         }
-        if self.has_loaded || self.script.load != Some(Load::Silent) {
+        if self.has_loaded || !matches!(self.script.load, Some(Load::Silent | Load::Asleep)) {
             self.publish(json!(1));
         }
     }
@@ -280,6 +284,7 @@ impl Server {
     fn advance(&mut self) {
         let loaded = |since: Instant| match &self.script.load_until {
             Some(file) => file.exists(),
+            None if self.script.load == Some(Load::Silent) => cpu_time() >= Duration::from_millis(self.script.load_ms),
             None => since.elapsed() >= Duration::from_millis(self.script.load_ms),
         };
         if self.loading_since.is_some_and(loaded) {
@@ -287,7 +292,7 @@ impl Server {
             match self.script.load.unwrap() {
                 Load::Progress => self.notify("$/progress", json!({"token": "load", "value": {"kind": "end"}})),
                 Load::Status => self.notify("experimental/serverStatus", json!({"health": "ok", "quiescent": true})),
-                Load::Silent => self.publish(json!(null)),
+                Load::Silent | Load::Asleep => self.publish(json!(null)),
             }
         }
         if self.unanswered.is_empty() && self.script.answer_when.as_ref().is_none_or(|file| file.exists()) {

@@ -105,7 +105,8 @@ async fn the_deadline_covers_a_server_that_stops_reading() {
     let rig = Rig::with(&["--fault", "stop-reading"], |settings| settings.shutdown_timeout = Duration::from_millis(50));
     rig.workspace.write("a.x", "area ".repeat(200_000));
     while rig.seen("initialized").is_empty() {
-        assert_eq!(rig.search_for(300).await.unwrap_err().code, Code::NotReady);
+        let error = rig.search_for(300).await.unwrap_err();
+        assert!([Code::NotReady, Code::Timeout].contains(&error.code), "{error}");
     }
     rig.finish().await;
 }

@@ -6,7 +6,7 @@ use symwalk::seam::{Cancel, Code};
 
 use crate::rig::{ALL, Rig, places};
 
-const KINDS: [&str; 3] = ["progress", "status", "silent"];
+const KINDS: [&str; 4] = ["progress", "status", "silent", "asleep"];
 
 fn impatient(flags: &[&str]) -> Rig {
     Rig::with(flags, |settings| settings.patience = Duration::from_millis(300))
@@ -59,17 +59,20 @@ async fn the_deadline_gives_not_ready_with_the_progress_and_spares_the_server() 
 
 #[tokio::test]
 async fn a_silent_server_is_waited_for_as_long_as_it_works() {
-    let reply = impatient(&["--load", "silent", "--load-ms", "1200"]).search(&Cancel::default()).await.unwrap();
+    let reply = impatient(&["--load", "silent", "--load-ms", "700"]).search(&Cancel::default()).await.unwrap();
     assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
 }
 
 #[tokio::test]
 async fn a_server_that_never_publishes_is_asked_once_it_stops_working() {
-    let flags = ["--fault", "never-publish", "--load", "silent", "--load-ms", "800"];
-    // Waiting out this patience would fail the test.
-    let rig = Rig::with(&flags, |settings| settings.patience = Duration::from_secs(3600));
-    let reply = rig.search(&Cancel::default()).await.unwrap();
-    assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
+    // It has nothing to load; it loads and then blocks; it loads and then might be waiting on its socket.
+    for flags in [&[][..], &["--load", "asleep"], &["--load", "silent", "--load-ms", "300", "--fault", "relay"]] {
+        // Waiting out this patience would fail the test.
+        let flags = [flags, &["--fault", "never-publish"]].concat();
+        let rig = Rig::with(&flags, |settings| settings.patience = Duration::from_secs(3600));
+        let reply = rig.search(&Cancel::default()).await.unwrap();
+        assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
+    }
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! Each of the nine servers gives settled and fresh answers, from a plain config entry and from its preset.
 
+mod explained;
 mod languages;
 mod session;
 
