@@ -37,9 +37,18 @@ impl Tree {
 
     /// Proportional set size, so that pages which Neovim's two processes share count once.
     pub fn megabytes(&self) -> f64 {
+        self.memory("Pss:")
+    }
+
+    /// Without the pages of programs and libraries, which the system can drop at any time.
+    pub fn allocated_megabytes(&self) -> f64 {
+        self.memory("Pss_Anon:")
+    }
+
+    fn memory(&self, field: &str) -> f64 {
         let kilobytes = |id: u32| -> Option<f64> {
             let rollup = read(format!("/proc/{id}/smaps_rollup").into());
-            rollup.split_once("Pss:")?.1.split_whitespace().next()?.parse().ok()
+            rollup.split_once(field)?.1.split_whitespace().next()?.parse().ok()
         };
         self.members().into_iter().filter_map(kilobytes).sum::<f64>() * 1024.0 / 1e6
     }

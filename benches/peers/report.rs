@@ -26,6 +26,8 @@ pub enum Goal {
     Ratio(f64),
     RatioOrAtWorst(f64, f64),
     WithinAFrame,
+    /// The line only explains the one above it.
+    None,
 }
 
 pub const FRAME_MS: f64 = 1000.0 / 60.0;
@@ -113,6 +115,7 @@ impl Report {
                         let met = if ratio > aim && ratio <= worst { "at worst" } else { verdict(ratio <= aim) };
                         (format!("{aim}; at worst {worst}"), met)
                     }
+                    Goal::None => (String::new(), ""),
                     Goal::WithinAFrame => ("within a frame".into(), verdict(ours <= best + FRAME_MS)),
                 };
                 let digits = if ratio < 0.1 { 3 } else { 2 };

@@ -89,13 +89,15 @@ fn start(lab: &Lab, sample: &Sample, memory_goal: Goal) -> Result<Vec<Figure>> {
         let colour = terminal.watch(Duration::from_millis(1500), |screen| is_coloured(screen, &landmark))?;
         let colour = colour.map_or(f64::INFINITY, |colour| ms(colour - terminal.started));
         terminal.settle()?;
-        Ok([ms(text - terminal.started), colour, terminal.tree().megabytes()])
+        let tree = terminal.tree();
+        Ok([ms(text - terminal.started), colour, tree.megabytes(), tree.allocated_megabytes()])
     })?;
     let name = sample.name;
     Ok(vec![
         beside(format!("Start to text: {name}"), Unit::Milliseconds, Goal::RatioOrAtWorst(0.2, 0.33), &medians, 0),
         beside(format!("Start to coloured text: {name}"), Unit::Milliseconds, Goal::Ratio(0.7), &medians, 1),
         beside(format!("Memory at rest: {name}"), Unit::Megabytes, memory_goal, &medians, 2),
+        beside("The same, less the program's own file".into(), Unit::Megabytes, Goal::None, &medians, 3),
     ])
 }
 
