@@ -1,5 +1,6 @@
 //! The embedded tour and its sample project. `scripts/record-demo` makes the recording.
 
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
@@ -24,13 +25,26 @@ const PROJECT: &[(&str, &str)] = project![
     "src/receipt.ts",
 ];
 
-/// Writes the sample project to a temporary folder, which is the root to play the tour in.
-pub fn demo_project() -> io::Result<TempDir> {
-    let folder = tempfile::Builder::new().prefix("bakery-").tempdir()?;
+/// The sample project on disk, until this is dropped.
+pub struct DemoProject {
+    root: PathBuf,
+    _folder: TempDir,
+}
+
+impl DemoProject {
+    /// The root to play the tour in.
+    pub fn path(&self) -> &Path {
+        &self.root
+    }
+}
+
+pub fn demo_project() -> io::Result<DemoProject> {
+    let folder = tempfile::Builder::new().prefix("symwalk-").tempdir()?;
+    let root = folder.path().join("bakery");
     for (name, text) in PROJECT {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
+        let path = root.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&root))?;
         fs::write(path, text)?;
     }
-    Ok(folder)
+    Ok(DemoProject { root, _folder: folder })
 }

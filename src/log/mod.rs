@@ -17,7 +17,7 @@ mod recording;
 mod source;
 mod step;
 
-pub use demo::demo_project;
+pub use demo::{DemoProject, demo_project};
 pub use difference::{Difference, difference};
 pub use discover::{Found, discover};
 pub use error::LogError;
