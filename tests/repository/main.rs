@@ -24,7 +24,6 @@ const LAYERS: &[(&str, &[&str])] = &[
 const CONFINED: &[(&str, &str)] = &[
     ("lsp_types", "src/stdio/"),
     ("tree_sitter", "src/syntax/"),
-    ("encoding_rs", "src/text/"),
     ("rmcp", "ui/agent/mcp.rs"),
     ("ratatui", "ui/explorer/"),
     ("syntect", "ui/explorer/highlight/"),
