@@ -57,15 +57,14 @@ pub fn rows(count: usize) -> u16 {
     count.try_into().unwrap_or(u16::MAX)
 }
 
-/// A result pane's message, and its list. The message leaves a list at least half of the pane.
+/// A result pane's message, and its list. Notes leave the list half of the pane; a failure, only a few rows.
 pub fn message_and_list(pane: Rect, slot: &Slot) -> (Rect, Rect) {
     let area = inside(pane);
-    let most = if slot.has_list() {
-        (area.height / 2).max(area.height.saturating_sub(rows(slot.list.counts.rows)))
-    } else {
-        area.height
-    };
-    split_top(area, if slot.has_list() { rows(slot.message.len()).min(most) } else { most })
+    if !slot.has_list() {
+        return split_top(area, area.height);
+    }
+    let kept = rows(slot.list.counts.rows).min(if slot.has_failed() { 3 } else { area.height.div_ceil(2) });
+    split_top(area, rows(slot.message.len()).min(area.height.saturating_sub(kept).max(1)))
 }
 
 impl Layout {
@@ -86,7 +85,16 @@ impl Layout {
             (layout.source, layout.picker) =
                 split_bottom(body, if previewed { body.height.div_ceil(2) } else { body.height });
         } else if let (Some(tab), Some(slot)) = (state.tab(), state.slot()) {
-            let fitted = rows(slot.rows().max(1) + 1).min((body.height * 9 / 20).max(2));
+            // A failure's last lines are the ones that name the fix.
+            let failure = if slot.has_failed() { rows(slot.message.len() + 4).min(body.height / 3 * 2) } else { 0 };
+            // A lone definition that has been jumped to is on screen already.
+            let spent = tab == Operation::GoToDefinition
+                && state.focus == Focus::Source
+                && slot.rows() == 2
+                && slot.list.hits().all(|(_, hit)| hit.seen)
+                && slot.has_list();
+            let fitted =
+                rows(if spent { 0 } else { slot.rows().max(1) } + 1).min((body.height / 5 * 2 + 1).max(failure).max(2));
             let height = state.splits.below.map_or(fitted, |height| height.min(body.height.saturating_sub(2)).max(1));
             let (source, pane) = split_bottom(body, height);
             (layout.source, layout.results) = (source, vec![(tab, pane)]);

@@ -96,3 +96,40 @@ pub fn restore() {
         terminal::disable_raw_mode().ok();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    /// It runs itself again on a pseudo-terminal, and there it panics.
+    #[test]
+    fn a_panic_on_any_thread_restores_the_terminal() {
+        const INNER: &str = "SYMWALK_TEST_PANIC";
+        if std::env::var_os(INNER).is_some() {
+            let _terminal = Terminal::take(true).unwrap();
+            std::thread::spawn(|| panic!("on a worker")).join().ok();
+            unreachable!("the panic ends the process");
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_on_any_thread_restores_the_terminal", "--nocapture"]);
+        command.env(INNER, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut output = Vec::new();
+        pty.master.try_clone_reader().unwrap().read_to_end(&mut output).unwrap();
+        assert_eq!(child.wait().unwrap().exit_code(), 101);
+
+        let mut parser = vt100::Parser::default();
+        parser.process(&output);
+        let screen = parser.screen();
+        assert!(String::from_utf8_lossy(&output).contains("\x1b[?1049h") && screen.contents().contains("on a worker"));
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert!(format!("{:?}", pty.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

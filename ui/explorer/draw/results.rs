@@ -36,8 +36,9 @@ pub fn draw(state: &State, layout: &Layout, canvas: &mut Canvas) {
         canvas.title(pane, &left, &if fits { right } else { source(slot) });
 
         canvas.lines(padded(text), slot.text().skip(slot.top));
-        if slot.has_list() && slot.message.len() > usize::from(text.height) {
-            let more = [span(format!(" … {} shows all", state.keymap.hint(Action::Zoom)), Role::Key)];
+        if slot.has_list() && !text.is_empty() && slot.message.len() > usize::from(text.height) {
+            let keys = [Action::NextPane, Action::Zoom].map(|action| state.keymap.hint(action));
+            let more = [span(format!(" … {} shows all", keys[usize::from(focused)..].join(" ")), Role::Key)];
             let last = split_bottom(text, 1).1;
             canvas.clear(
                 Rect { x: last.right().saturating_sub(rows(rich::width(&more))).max(last.x), ..last }

@@ -12,7 +12,7 @@ const PREFIXES: &[(&str, Role)] = &[
     ("string", Role::String),
     ("meta.interpolation", Role::Text),
     ("meta.template.expression", Role::Text),
-    ("constant.other.placeholder", Role::Constant),
+    ("constant.language", Role::Keyword),
     ("constant", Role::Constant),
     ("keyword.operator.word", Role::Keyword),
     ("keyword.operator.logical.python", Role::Keyword),

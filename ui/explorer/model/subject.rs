@@ -47,6 +47,10 @@ impl Slot {
         matches!(self.status, Status::Waiting { .. })
     }
 
+    pub fn has_failed(&self) -> bool {
+        matches!(self.status, Status::Failed(_))
+    }
+
     pub fn answer(&self) -> Option<&Answer> {
         if let Status::Answered(answer) = &self.status { Some(answer) } else { None }
     }

@@ -124,12 +124,13 @@ impl View {
         let (rows, margin, line) = (u32::from(pane.height), margin(pane.height), self.at.line);
         if !std::mem::replace(&mut self.placed, true) || line + rows / 2 < self.top || line > self.top + rows * 3 / 2 {
             // A declaration's body follows it, so most of the room goes below.
-            self.top = line.saturating_sub(rows / 3).min(last_top(text, pane.height));
+            self.top = line.saturating_sub(rows / 4).min(last_top(text, pane.height));
         }
         let lowest = (line + margin).min(text.line_count() - 1);
         self.top = self.top.max((lowest + 1).saturating_sub(rows)).min(line.saturating_sub(margin));
 
-        let cells = usize::from(pane.width.saturating_sub(gutter(text)));
+        // The last cell may go to the sign that the line goes on.
+        let cells = usize::from(pane.width.saturating_sub(gutter(text) + 1));
         let (start, end) = glyph.map_or((0, 1), |glyph| (glyph.column.0, glyph.end().0));
         if end <= cells - cells / 8 || (end <= cells && self.left.0 == 0) {
             self.left = Column(0);

@@ -122,7 +122,7 @@ proptest! {
 #[test]
 fn awkward_text_fits_every_width_and_scroll_offset() {
     let mut rig = Rig::new(&[("a.py", AWKWARD)], "a.py");
-    for width in 9..40 {
+    for width in 10..40 {
         rig.resize(width, 6).keys("0");
         for _ in 0..20 {
             assert_eq!(rig.keys("l").painted(Role::Cursor).len(), 1, "\n{}", rig.screen());

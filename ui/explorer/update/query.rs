@@ -155,6 +155,7 @@ impl State {
             (Operation::GoToDefinition, _) if subject.is_declaration() => self.ask(Operation::FindReferences),
             (Operation::GoToDefinition, Some(target)) => {
                 let name = subject.name.clone();
+                self.slot_mut().into_iter().for_each(|slot| slot.list.mark_seen());
                 self.go(target, name, None);
             }
             (Operation::GoToDefinition | Operation::FindReferences | Operation::GoToImplementation, _) => {
@@ -202,6 +203,6 @@ impl State {
 
     fn try_again(&mut self) {
         self.servers.cool();
-        self.request_where(|_, slot| matches!(slot.status, Status::Failed(_)));
+        self.request_where(|_, slot| slot.has_failed());
     }
 }

@@ -14,7 +14,7 @@ impl State {
             return;
         }
         // A declaration low in the window is moved up, to show its body.
-        let rows = if hit_of.is_some() { self.source_rows() } else { self.source_rows() / 2 };
+        let rows = if hit_of.is_some() { self.source_rows() } else { self.source_rows() / 3 };
         let view = previewed.unwrap_or_else(|| View::new(target, self.view(), rows));
         if !hit_of.is_some_and(|list| self.trail.move_hit(&view, list)) {
             self.leave_stop();
