@@ -18,7 +18,7 @@ struct Args {
     #[command(subcommand)]
     command: Command,
     /// Which identifiers are drawn.
-    #[arg(long, global = true, default_value_t = 2)]
+    #[arg(long, global = true, default_value_t = 3)]
     seed: u64,
     /// Cargo passes this to every benchmark.
     #[arg(long, global = true, hide = true)]

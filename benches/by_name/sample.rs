@@ -17,7 +17,7 @@ use crate::Fallible;
 const EXTENSIONS: [&str; 6] = ["rs", "py", "ts", "go", "c", "h"];
 /// Servers answer for some of these, but they are no identifiers.
 const KEYWORDS: &str = "as async await break case class const constructor continue crate def default defer else enum \
-    export fn for from func function go goto if impl import in let loop match mod mut package private protected pub public range readonly return \
+    export extern fn for from func function go goto if impl import in let loop match mod mut package private protected pub public range readonly register return \
     static struct super switch this throw typedef use var while yield Self";
 
 pub struct Project {

@@ -98,11 +98,17 @@ fn import_of(subject: &Found) -> Option<Found> {
 }
 
 fn definitions(project: &Project, subject: &Found) -> Vec<Location> {
+    let is_whole =
+        |import: &Found| !import.is_quoted && import.declaration.as_ref().is_some_and(|own| own.is(|rule| rule.whole));
     let found = match meaning(project, subject) {
         Meaning::Declared(found) => found,
         // The import may lead outside the project after all, so it stays among the choices.
         Meaning::Guessed(found) => found.into_iter().chain(import_of(subject)).collect(),
-        Meaning::Module(files) => return files.first().map(start_of).into_iter().collect(),
+        // As with servers, a name that an import gives to a whole module leads to that import, and from there to the file.
+        Meaning::Module(files) => match import_of(subject).filter(|import| !import.is(subject) && is_whole(import)) {
+            Some(import) => vec![import],
+            None => return files.first().map(start_of).into_iter().collect(),
+        },
         Meaning::Foreign(_) => import_of(subject).into_iter().collect(),
     };
     found.iter().map(Found::location).collect()

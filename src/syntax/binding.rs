@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::mention::{Declaration, Mention, Span};
-use super::rules::{BareMembers, Rules};
+use super::rules::{BareMembers, Rules, Space};
 use super::site::Level;
 
 pub fn bind(mentions: &mut [Mention], rules: &Rules) {
@@ -12,13 +12,16 @@ pub fn bind(mentions: &mut [Mention], rules: &Rules) {
     let mut scopes: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, mention) in mentions.iter().enumerate() {
         if let Some(declaration) = visible_bare(mention, rules) {
-            scopes.entry((declaration.scope.start, Reverse(declaration.scope.end))).or_default().push(index);
+            scopes
+                .entry((declaration.scope.start, Reverse(declaration.scope.end), is_label(mention)))
+                .or_default()
+                .push(index);
         }
     }
     scopes.retain(|_, declared| {
         !declared.iter().any(|&index| mentions[index].declaration.as_ref().is_some_and(|own| own.is(|rule| rule.outer)))
     });
-    let mut scopes = scopes.into_iter().map(|((start, Reverse(end)), declared)| (start..end, declared)).peekable();
+    let mut scopes = scopes.into_iter().map(|((start, Reverse(end), _), declared)| (start..end, declared)).peekable();
     let mut open: Vec<(Span, Vec<usize>)> = Vec::new();
     for index in 0..mentions.len() {
         let at = mentions[index].at;
@@ -45,6 +48,10 @@ pub fn bind(mentions: &mut [Mention], rules: &Rules) {
     }
 }
 
+fn is_label(mention: &Mention) -> bool {
+    mention.space == Space::Label
+}
+
 fn visible_bare<'a>(mention: &'a Mention, rules: &Rules) -> Option<&'a Declaration> {
     mention.declaration.as_deref().filter(|declaration| {
         declaration.level != Level::Member
@@ -62,7 +69,10 @@ fn look_up(index: usize, open: &[(Span, Vec<usize>)], mentions: &[Mention], rule
             let in_reach = declaration.level != Level::Member
                 || rules.bare_members != BareMembers::Directly
                 || (declaration.scope == mention.scope && declaration.item.end <= mention.at);
-            in_reach && declaration.from <= mention.at && mention.admits(declaration.kind, rules.macro_mark.is_some())
+            in_reach
+                && is_label(mention) == is_label(&mentions[*other])
+                && declaration.from <= mention.at
+                && mention.admits(declaration.kind, rules.macro_mark.is_some())
         })
     };
     open.iter().rev().find_map(|(_, declared)| {

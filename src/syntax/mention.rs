@@ -87,6 +87,7 @@ impl Mention {
     pub fn admits(&self, kind: Kind, marks_macros: bool) -> bool {
         match self.space {
             _ if kind == Kind::Import || self.module.is_some() => true,
+            Space::Label => kind == Kind::Variable,
             Space::Macro => kind == Kind::Macro,
             _ if kind == Kind::Macro => !marks_macros,
             Space::Tag => kind.is_type() && kind != Kind::Type,

@@ -91,8 +91,8 @@ impl Outline {
 
 fn is_listed(declared: &Declared) -> bool {
     let Declared { rule, kind, level, detached, .. } = declared;
-    let is_detail = kind.is_data() && (*level == Level::Local || *detached);
-    let is_borrowed = matches!(kind, Kind::Parameter | Kind::Generic | Kind::Import) || rule.tentative || rule.outer;
+    let is_detail = kind.is_data() && (*level == Level::Local || *detached || rule.tentative);
+    let is_borrowed = matches!(kind, Kind::Parameter | Kind::Generic | Kind::Import) || rule.outer;
     !(is_detail || is_borrowed || rule.unlisted)
 }
 

@@ -30,6 +30,8 @@ struct Rank {
     has_other_owner: bool,
     is_tentative: bool,
     is_test: bool,
+    /// A member of a type that has no name, as in a cast.
+    is_ownerless: bool,
     is_prototype: bool,
     is_miscalled: bool,
     lacks_hint: bool,
@@ -92,8 +94,8 @@ impl<'a> Ranker<'a> {
             {
                 Some(Fit::Poor)
             }
+            _ if mention.module.is_some() && !is_member => Some(Fit::Good),
             Access::Path => Some(Fit::Good),
-            _ if mention.module.is_some() => Some(if is_member { Fit::Poor } else { Fit::Good }),
             Access::Bare if is_member && !is_filled_in => {
                 let is_possible = rules.bare_members == BareMembers::Always || declaration.kind == Kind::Variant;
                 is_possible.then_some(Fit::Poor)
@@ -128,12 +130,13 @@ impl<'a> Ranker<'a> {
             let is_elsewhere = candidate.file != mention.file;
             let has_hint = |hint: &String| match mention.module {
                 Some(_) => self.project.inside(&candidate.file).iter().any(|part| part.eq_ignore_ascii_case(hint)),
-                None => owner.to_lowercase().ends_with(hint),
+                None => owner.to_lowercase().contains(hint),
             };
             Rank {
                 has_other_owner: !owners.iter().any(|own| *own.name == *owner),
                 is_tentative: declaration.is(|rule| rule.tentative),
                 is_test: is_elsewhere && self.project.is_test(&candidate.file),
+                is_ownerless: declaration.level == Level::Member && owner.is_empty(),
                 is_prototype: declaration.is(|rule| rule.prototype),
                 is_miscalled: match mention.is_called {
                     true => declaration.kind.is_data(),

@@ -82,6 +82,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn meaning(&self, mention: &Found) -> Meaning {
+        let renamed =
+            mention.declaration.as_ref().filter(|own| own.kind == Kind::Import).and_then(|own| own.links.first());
+        if renamed.is_some() {
+            return self.follow(&mention.file, renamed);
+        }
         if let Some(module) = &mention.module {
             return self.import(mention, module);
         }
@@ -178,12 +183,8 @@ impl<'a> Resolver<'a> {
 
     /// The meaning of a name inside an import.
     fn import(&self, mention: &Found, module: &str) -> Meaning {
-        let declaration = mention.declaration.as_deref();
-        if let Some(original) = declaration.and_then(|own| own.links.first()) {
-            return self.follow(&mention.file, Some(original));
-        }
         let place = modules::locate(self.project, &mention.file, module);
-        let is_whole = declaration.is_some_and(|own| own.is(|rule| rule.whole));
+        let is_whole = flagged(mention, |own| own.is(|rule| rule.whole));
         // A path that is written in code, not in quotes, ends in its separator: the name may be its last part.
         let is_open = module.is_empty() || module.ends_with([':', '.']) && !module.contains('/');
         let inner = || modules::locate(self.project, &mention.file, &format!("{module}{}", mention.name));

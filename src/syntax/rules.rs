@@ -84,6 +84,8 @@ pub enum Space {
     /// A type after a word such as `struct`, so never an alias.
     Tag,
     Macro,
+    /// The target of a jump.
+    Label,
 }
 
 /// Where a member can be named with no receiver.

@@ -1,10 +1,12 @@
 # C and C++. A grammar that lacks a kind of node never meets its rules.
 names:
-  identifier field_identifier statement_identifier: any
+  identifier field_identifier: any
+  statement_identifier: label
   type_identifier if ..:struct_specifier+union_specifier+enum_specifier: tag
   type_identifier namespace_identifier: type
-  # The grammars take `size_t` and `bool` for keywords, but a project may define them.
+  # The grammars take `size_t`, `bool` and `TRUE` for keywords, but a project may define them.
   primitive_type: type
+  true false null: any
   destructor_name operator_name: any
 selves: [this]
 bare_members: always
@@ -73,7 +75,7 @@ patterns:
   qualified_identifier template_function template_type: name
 
 heads:
-  primitive_type: any
+  primitive_type true false null: any
   struct_specifier union_specifier class_specifier enum_specifier qualified_identifier: name
   template_type template_function template_method: name&arguments
   template_argument_list parenthesized_expression base_class_clause: any

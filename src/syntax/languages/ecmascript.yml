@@ -1,6 +1,7 @@
 # JavaScript, TypeScript and TSX. A grammar that lacks a kind of node never meets its rules.
 names:
-  identifier property_identifier private_property_identifier statement_identifier: any
+  identifier property_identifier private_property_identifier: any
+  statement_identifier: label
   shorthand_property_identifier shorthand_property_identifier_pattern: any
   type_identifier: type
 selves: [this]
@@ -45,7 +46,10 @@ declarations:
   public_field_definition field_definition property_signature: {name: name|property, kind: field, type: type|value}
   pair if value:arrow_function+function_expression: {name: key, kind: function, type: value/return_type}
   pair: {name: key, kind: field, type: value, tentative: true}
-  assignment_expression if right:arrow_function+function_expression+class: {name: left:member_expression/property, kind: function}
+  assignment_expression if right:arrow_function+function_expression+class:
+    {name: left/object=exports+module.exports/../property|left/object/property=prototype/../../property, kind: function}
+  assignment_expression if right:function_expression+arrow_function:
+    {name: left:member_expression/property, kind: function, tentative: true}
   assignment_expression if left/object=this+exports+module.exports: {name: left/property, kind: field, type: right, tentative: true}
   variable_declarator if value/function=require: {name: name, kind: import}
   variable_declarator if value:arrow_function+function_expression: {name: name, kind: function, type: type|value/return_type}

@@ -1,5 +1,6 @@
 names:
-  identifier field_identifier package_identifier label_name: any
+  identifier field_identifier package_identifier: any
+  label_name: label
   type_identifier: type
 bare_reach: folder
 structural: true

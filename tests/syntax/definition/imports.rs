@@ -224,3 +224,45 @@ int x = $0LIMIT;
 "#,
     );
 }
+
+#[test]
+fn an_export_may_rename() {
+    check(
+        r"
+//- a.ts
+import * as z from './z';
+z.$0void();
+//- z.ts
+function _void() {}
+         ^^^^^
+export { _void as void };
+",
+    );
+}
+
+#[test]
+fn a_namespace_leads_to_its_import() {
+    check(
+        r"
+//- a.ts
+import * as z from './z';
+            ^
+$0z.f();
+//- z.ts
+",
+    );
+}
+
+#[test]
+fn a_package_s_import_is_no_member_of_the_project() {
+    check(
+        r"
+//- a.ts
+import { test } from 'vitest';
+         ^^^^
+$0test();
+//- b.ts
+class Pattern { test() {} }
+",
+    );
+}

@@ -198,3 +198,20 @@ int h(void) { return $0g(); }
 ",
     );
 }
+
+#[test]
+fn a_named_type_s_member_comes_before_casts_and_assignments() {
+    check(
+        r"
+//- a.ts
+x.run = () => {};
+  ^^^3
+other(y, x as  { run(): void });
+                 ^^^2
+unknown.$0run();
+//- b.ts
+interface Job { run(): void }
+                ^^^1
+",
+    );
+}

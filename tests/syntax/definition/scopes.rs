@@ -235,3 +235,34 @@ fn broken( {
 ",
     );
 }
+
+#[test]
+fn a_label_is_no_variable() {
+    check(
+        r"
+//- a.c
+void f(int end) { goto $0end; end: use(end); }
+                            ^^^
+",
+    );
+    check(
+        r"
+//- a.go
+package a
+func f(next int) { next: for { g($0next); continue next } }
+       ^^^^
+",
+    );
+}
+
+#[test]
+fn a_c_project_may_define_what_the_grammar_knows() {
+    check(
+        r"
+//- a.c
+#define TRUE 1
+        ^^^^
+int x = $0TRUE;
+",
+    );
+}
