@@ -17,7 +17,7 @@ pub(super) const MAX_FILE_BYTES: u64 = 1_000_000;
 /// Includes that name one another many times over would otherwise multiply without a cycle.
 const MAX_READS: usize = 100;
 /// Over all files. DSH's largest profiles have a few hundred rows and patches.
-const MAX_ROWS: usize = 5_000;
+const MAX_ROWS: usize = 2_000;
 
 const ROW_KEYS: [&str; 8] = ["id", "name", "config", "disabled", "group", "isolate", "inject", "intercept"];
 

@@ -8,6 +8,9 @@ use super::{Origin, Problem, Severity, nearest};
 /// The longest delay that DSH's timers take.
 const MAX_MILLISECONDS: u64 = i32::MAX as u64;
 
+/// Finding how a number was typed costs a parse and adds a problem. After this many, it must be quoted.
+const MAX_SPELLED: usize = 50;
+
 /// Keys that other tools use, and what to write here.
 const FOREIGN: [(&[&str], &str); 6] = [
     (&["cmd", "bin", "binary", "executable", "path", "program"], "command"),
@@ -104,7 +107,7 @@ impl<'a, 'p> Fields<'a, 'p> {
     pub fn word(&mut self, node: &Node, what: &str) -> Option<String> {
         let word = match &node.value {
             Value::String(text) => text.clone(),
-            Value::Number(_) | Value::Bool(_) => {
+            Value::Number(_) | Value::Bool(_) if self.problems.len() < MAX_SPELLED => {
                 let value = node.to_json();
                 // The spelling of a computed value is its expression.
                 let same =

@@ -10,6 +10,10 @@ use super::{Origin, Package, Problem, Server, read_servers, script};
 use crate::seam::Code;
 use crate::tool::Limits;
 
+const MAX_SERVERS: usize = 200;
+/// Finding a problem's line costs a parse. The worst are kept.
+const MAX_PROBLEMS: usize = 100;
+
 /// What one config comes to.
 #[derive(Debug, Clone, Default)]
 pub struct Table {
@@ -67,7 +71,13 @@ impl Draft {
             }
             table.problems.extend(conflicts(&table.servers[first..]));
         }
+        if table.servers.len() > MAX_SERVERS {
+            table.servers.clear();
+            table.problems = vec![Problem::error(format!("the config has more than {MAX_SERVERS} servers"))];
+        }
         table.problems.dedup();
+        table.problems.sort_by_key(|problem| problem.severity);
+        table.problems.truncate(MAX_PROBLEMS);
         table
     }
 }

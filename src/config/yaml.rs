@@ -12,8 +12,9 @@ use super::origin::{Anchor, Origin, SourceFile};
 use super::{Problem, Severity};
 use crate::text::Text;
 
-/// What aliases and includes may grow a config to. One of a thousand rows stays below a tenth of each.
-const MAX_NODES: u32 = 200_000;
+/// What aliases and includes may grow a config to. One of a few hundred rows stays far below each.
+const MAX_NODES: u32 = 50_000;
+const MAX_KEYS: usize = 1_000;
 const MAX_STRING_BYTES: usize = 8_000_000;
 
 /// The parser drops a tag that resolves to a global one, and would read `!!js x` as the string "x".
@@ -32,6 +33,10 @@ pub fn parse(file: &Arc<SourceFile>, problems: &mut Vec<Problem>) -> Option<Node
 }
 
 pub(super) fn parse_within(file: &Arc<SourceFile>, budget: &Budget, problems: &mut Vec<Problem>) -> Option<Node> {
+    if nests_absurdly(file.text.as_str()) {
+        problems.push(too_large(file));
+        return None;
+    }
     let (source, header) = with_header(&file.text);
     let walk = Walk::new(file.clone(), budget, None);
     let outcome = Seed(&walk).deserialize(serde_yaml::Deserializer::from_str(&source));
@@ -59,6 +64,21 @@ fn with_header(text: &Text) -> (String, usize) {
     (format!("{header}{}", text.as_str()), header.len())
 }
 
+/// The parser reads a whole file before it refuses deep nesting, and slows with the depth.
+fn nests_absurdly(text: &str) -> bool {
+    let step = |depth: usize, byte| match byte {
+        b'[' | b'{' => Some(depth + 1).filter(|&depth| depth < 1_000),
+        b']' | b'}' => Some(depth.saturating_sub(1)),
+        _ => Some(depth),
+    };
+    text.bytes().try_fold(0, step).is_none()
+}
+
+fn too_large(file: &SourceFile) -> Problem {
+    Problem::error(format!("{} is too large or too deep once its aliases are expanded", file.name))
+        .fix(format!("keep the config within {MAX_NODES} values, {MAX_KEYS} keys to a map and 128 levels"))
+}
+
 /// The first line for which `find` gives a byte of it.
 fn find_line(file: &Arc<SourceFile>, find: impl Fn(&str) -> Option<usize>) -> Option<Origin> {
     let text = &file.text;
@@ -82,8 +102,7 @@ fn explain(error: &serde_yaml::Error, file: &Arc<SourceFile>, header: usize) -> 
     let at = error.location().map_or(0, |location| location.index().saturating_sub(header));
     let origin = Origin { file: file.clone(), anchor: Anchor::Byte(at) };
     if cause.contains(TOO_LARGE) || cause.contains("limit exceeded") {
-        let message = format!("{} grows too large or too deep once its aliases are expanded", file.name);
-        return Problem::error(message).at(&origin).fix("remove aliases that refer to one another many times over");
+        return too_large(file);
     }
     for (start, fix) in [("```", "remove the Markdown fences"), ("//", "start a comment with #; JSON has none")] {
         if let Some(origin) = find_line(file, |line| line.trim_start().starts_with(start).then_some(0)) {
@@ -273,6 +292,9 @@ impl<'de> Visitor<'de> for Build<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let (mut entries, mut keys, mut merges) = (Vec::<Entry>::new(), HashSet::new(), Vec::new());
         while let Some((key, node)) = map.next_entry_seed(Seed(self.walk), Seed(self.walk))? {
+            if entries.len() >= MAX_KEYS {
+                return Err(de::Error::custom(TOO_LARGE));
+            }
             let name = key.as_str().map_or_else(|| key.to_json().to_string(), str::to_owned);
             let entry = Entry { key: name, key_origin: key.origin, node };
             if entry.key == "<<" {

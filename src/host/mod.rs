@@ -201,7 +201,11 @@ impl Host {
         let draft = setup::workspace_draft(&self.root, &|_| true);
         let files = if draft.has_rows() { draft.files.as_slice() } else { &[] };
         let unchanged = match &shown {
-            Standing::Pending(pending) => pending.draft.files.iter().all(|seen| draft.files.contains(seen)),
+            // The question said that there was more, outside the root.
+            Standing::Pending(pending) if pending.draft.withheld => {
+                pending.draft.files.iter().all(|seen| draft.files.contains(seen))
+            }
+            Standing::Pending(pending) => pending.draft.files == draft.files,
             Standing::Unknown => files.is_empty(),
             Standing::Trusted => true,
         };

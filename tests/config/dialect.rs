@@ -141,13 +141,13 @@ fn configs_that_multiply_are_refused() {
         );
     }
     workspace.write("20.yml", "[]");
-    workspace.write("rows.yml", "- {}\n".repeat(6_000));
-    workspace.write("deep.yml", "[".repeat(500));
+    workspace.write("rows.yml", "- {}\n".repeat(2_001));
+    workspace.write("deep.yml", "[".repeat(900_000));
     workspace.write("large.yml", "#".repeat(1_000_001));
     for (file, message) in [
         ("aliases.yml", "aliases are expanded"),
         ("0.yml", "includes more than 100 files"),
-        ("rows.yml", "more than 5000 rows"),
+        ("rows.yml", "more than 2000 rows"),
         ("deep.yml", "too deep"),
         ("large.yml", "is too large"),
     ] {

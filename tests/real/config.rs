@@ -61,6 +61,18 @@ fn real_mistakes_are_named() {
 }
 
 #[test]
+fn what_real_servers_do_differently_under_dsh_is_a_warning() {
+    let workspace = project();
+    for (entry, warning) in [
+        ("command: pylsp", "symwalk mends them"),
+        ("command: pyright-langserver\nargs: [--stdio]\nconfiguration: {python: {a: 1}}", "the section \"python\""),
+    ] {
+        workspace.write("c.yml", python(entry));
+        run(&workspace, "check --config c.yml --strict").says(0, &[warning, "\nverified"]);
+    }
+}
+
+#[test]
 fn expressions_have_what_dsh_gives_them() {
     let workspace = project();
     workspace.write("sub/node_modules/pkg/cli.mjs", "");

@@ -91,6 +91,7 @@ pub async fn with_progress<T>(host: &Host, work: impl Future<Output = T>) -> T {
 
 /// It clears its line when dropped.
 fn new_spinner() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+    // Not the whole width: the terminal's own "^C" would wrap, and the wrong line be cleared.
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {msg:68!}");
     ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
 }
