@@ -176,6 +176,7 @@ impl Loop {
                     if std::mem::take(&mut dirty) {
                         self.draw()?;
                     }
+                    self.services.frame_is_out();
                     taken = 0;
                     next.await
                 }

@@ -18,7 +18,7 @@ use tokio::sync::mpsc;
 
 use super::{ask, gather};
 use crate::explorer::event::{Asker, Effect, Event, TerminalEffect, Ticket};
-use crate::explorer::highlight::Highlighter;
+use crate::explorer::highlight::{Highlighter, Task};
 use crate::explorer::model::{Setup, Target};
 use crate::explorer::replay::ReplayServices;
 use crate::explorer::rich::count;
@@ -52,6 +52,8 @@ pub struct Services {
     recorder: Option<Arc<Recorder>>,
     outbox: Outbox,
     highlighter: Highlighter,
+    /// Held until the frame is out, so that colouring does not compete with it.
+    to_colour: Option<Vec<Task>>,
     watcher: Option<Arc<Watcher>>,
     cancels: HashMap<Ticket, Cancel>,
     /// Outlines are made one at a time, which bounds their memory and leaves a core for colour.
@@ -79,7 +81,17 @@ impl Services {
         let (outliner, jobs) = std_mpsc::channel::<Job>();
         std::thread::spawn(move || jobs.into_iter().for_each(|job| job()));
         let (replay, recorder) = (ReplayServices::new(host.clone(), outbox.clone()), recorder.map(Arc::new));
-        Self { host, recorder, outbox, highlighter, watcher: None, cancels: HashMap::new(), outliner, replay }
+        Self {
+            host,
+            recorder,
+            outbox,
+            highlighter,
+            to_colour: None,
+            watcher: None,
+            cancels: HashMap::new(),
+            outliner,
+            replay,
+        }
     }
 
     /// Starts passing on what servers do and what changes on disk.
@@ -128,7 +140,7 @@ impl Services {
             Effect::Resolve(place) => return Ok(Some(resolve(&place, host.root()))),
             Effect::Export { path, text, overwrite } => return Ok(Some(export(path, text, overwrite))),
             Effect::Replay(effect) => return Ok(self.replay.perform(effect).map(Event::Replay)),
-            Effect::Colour(tasks) => self.highlighter.submit(tasks),
+            Effect::Colour(tasks) => self.to_colour = Some(tasks),
             Effect::Outline { path, ticket, text, effort } => {
                 let job = move || {
                     let text = text.or_else(|| load(&path).ok().map(Arc::new));
@@ -164,6 +176,10 @@ impl Services {
             })),
         }
         Ok(None)
+    }
+
+    pub fn frame_is_out(&mut self) {
+        self.to_colour.take().into_iter().for_each(|tasks| self.highlighter.submit(tasks));
     }
 
     fn cancel_for(&mut self, ticket: Ticket) -> Cancel {

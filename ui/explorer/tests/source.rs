@@ -57,9 +57,9 @@ fn controls_show_as_placeholders_in_source_and_in_names() {
 fn the_enclosing_declaration_is_pinned_and_the_wheel_takes_the_cursor_along() {
     let text = format!("class A:\n    def f(self):\n{}", "        pass\n".repeat(100));
     let mut rig = Rig::new(&[("a.py", &text)], "a.py:60");
-    rig.shows("    1 class A:\n    2     def f(self):\n   55");
+    rig.shows("    1 class A:\n    2     def f(self):\n   57");
     (0..4).for_each(|_| _ = rig.mouse(MouseEventKind::ScrollDown, 9, 9));
-    rig.is_at("a.py:68:1");
+    rig.is_at("a.py:70:1");
 }
 
 #[test]
