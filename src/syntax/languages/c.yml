@@ -21,7 +21,6 @@ opaque:
   - '''(?:[^''\\\n]|\\.)*'''
 imports: '(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'
 preprocessed: true
-kept: ['#if', '#el', '#endif', '# if', '# el', '# endif']
 
 scopes:
   function_definition: {is: local, method: declarator}
@@ -95,9 +94,11 @@ members:
 inherits:
   class_specifier struct_specifier: {base: any:base_class_clause/any, heir: name}
 
-# Macros that stand for attributes or for nothing, such as `LIB_API`, which the grammars cannot tell from types.
 blanked:
+  # Macros that stand for attributes or for nothing, such as `LIB_API`, which the grammars cannot tell from types.
   - '(?m)^[ \t]*(?:(?:static|extern|inline) )*([A-Z][A-Z0-9_]+)[ \t]+(?:(?:const|struct|enum|unsigned|void|int|char|bool|static|inline|explicit|virtual)\b|[\w:]+[ \t]+[*&]*(?:[\w:]+|\(\w+\))[ \t]*\()'
   - '\b(?:class|struct)[ \t]+([A-Z][A-Z0-9_]+)[ \t]+\w+\s*(?::[^:]|\{|final\b)'
   - '(?m)^(\w*(?:NAMESPACE|_DECLS)\w*)\r?$'
+  # Conditionals, which the grammars take only between whole statements. Their branches are read one after another.
+  - '(?m)^[ \t]*(#[ \t]*(?:if|el|endif)(?:[^\\\n/]|\\(?s:..?))*)'
 unparsed: [preproc_arg]
