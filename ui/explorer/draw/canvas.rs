@@ -91,28 +91,37 @@ impl<'a> Canvas<'a> {
         }
         let right = left.0 + usize::from(row.width);
         let start = self.buffer.index_of(row.x, row.y);
-        let (mut runs, mut end) = (runs.iter().peekable(), left.0);
+        let (mut style, mut style_ends, mut end) = (Style::new(), 0, left.0);
         for glyph in
             glyph::glyphs(line).skip_while(|glyph| glyph.end() <= left).take_while(|glyph| glyph.column.0 < right)
         {
-            let at = glyph.bytes.start;
-            while runs.next_if(|run| run.end <= at).is_some() {}
-            let own =
-                runs.peek().filter(|run| run.role != Role::Text).map_or(Style::new(), |run| self.theme.style(run.role));
-            let marks = marks.iter().filter(|(bytes, _)| bytes.start < glyph.bytes.end && at < bytes.end);
-            let style = marks.fold(own.patch(self.over), |style, (_, role)| style.patch(self.theme.style(*role)));
-
+            if glyph.bytes.end > style_ends {
+                (style, style_ends) = self.style_of(&glyph.bytes, runs, marks);
+            }
             end = glyph.end().0.min(right);
             let cells = &mut self.buffer.content[start + glyph.column.max(left).0 - left.0..start + end - left.0];
-            cells.iter_mut().for_each(|cell| _ = cell.set_style(style));
+            if style != Style::new() {
+                cells.iter_mut().for_each(|cell| _ = cell.set_style(style));
+            }
             match glyph.look {
+                Look::Itself(" ") | Look::Blank => {}
                 Look::Itself(text) if cells.len() == glyph.width => _ = cells[0].set_symbol(text),
+                Look::Itself(_) => {}
                 Look::Placeholder(shown) => {
                     _ = cells[0].set_char(shown).set_style(self.theme.style(Role::Warning).patch(style))
                 }
-                Look::Itself(_) | Look::Blank => {}
             }
         }
         rows(end - left.0)
+    }
+
+    /// A glyph's style, and the byte up to which it holds.
+    fn style_of(&self, glyph: &Range<usize>, runs: &[Run], marks: &[Mark]) -> (Style, usize) {
+        let run = runs.get(runs.partition_point(|run| run.end <= glyph.start));
+        let own = run.filter(|run| run.role != Role::Text).map_or(Style::new(), |run| self.theme.style(run.role));
+        let laid = marks.iter().filter(|(bytes, _)| bytes.start < glyph.end && glyph.start < bytes.end);
+        let style = laid.fold(own.patch(self.over), |style, (_, role)| style.patch(self.theme.style(*role)));
+        let edges = marks.iter().flat_map(|(bytes, _)| [bytes.start, bytes.end]).chain(run.map(|run| run.end));
+        (style, edges.filter(|&edge| edge > glyph.start).min().unwrap_or(usize::MAX))
     }
 }

@@ -1,22 +1,19 @@
 //! Choosing one of many by typing part of it.
 
 use std::cmp::Reverse;
-use std::num::NonZero;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Config, Matcher, Utf32Str};
+use frizbee::{Config, Matcher, SortStrategy};
 use symwalk::tool::Place;
 use tui_input::Input;
 
 use super::{NodeId, Scroll, Target};
 use crate::explorer::event::{Gathering, Ticket};
 
-/// Below this, threads cost more than they save.
-const PARALLEL_FROM: usize = 5000;
 /// How many of the best paths are ranked again by their file names.
 const RERANKED: usize = 500;
+const THREADS: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PickerKind {
@@ -55,10 +52,9 @@ impl Item {
     }
 }
 
-/// Sorts best first: by score, then by length, then as given.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy)]
 struct Rank {
-    score: Reverse<u16>,
+    score: u16,
     length: u16,
     index: u32,
 }
@@ -143,66 +139,45 @@ impl Picker {
         self.scroll = Scroll::default();
     }
 
-    /// The bytes of a row's name that the query matched.
+    /// The bytes of each row's name that the query matched.
     pub fn marks(&self, rows: Range<usize>) -> Vec<Vec<Range<usize>>> {
-        let (pattern, mut matcher) = (self.pattern(), self.matcher());
+        let mut matcher = self.matcher();
         let marks = |item: &Item| {
-            let (mut indices, mut buffer) = (Vec::new(), Vec::new());
-            pattern.indices(Utf32Str::new(&item.name, &mut buffer), &mut matcher, &mut indices);
-            let glyphs = (0..).zip(crate::explorer::glyph::glyphs(&item.name));
-            let matched = glyphs.filter(|(index, _)| indices.contains(index)).map(|(_, glyph)| glyph.bytes);
-            matched.chain(std::iter::once(item.mark.start.into()..item.mark.end.into())).collect()
+            let found = matcher.as_mut().and_then(|matcher| matcher.match_one_indices(&item.name, 0));
+            let bytes = found.into_iter().flat_map(|found| found.indices).map(|at| at as usize..at as usize + 1);
+            bytes.chain(std::iter::once(item.mark.start.into()..item.mark.end.into())).collect()
         };
         rows.filter_map(|row| self.item(row)).map(marks).collect()
     }
 
-    fn pattern(&self) -> Pattern {
-        let query = if self.kind == PickerKind::Text { "" } else { &self.query };
-        Pattern::parse(query, CaseMatching::Smart, Normalization::Smart)
-    }
-
-    fn matcher(&self) -> Matcher {
-        Matcher::new(if self.kind == PickerKind::Files { Config::DEFAULT.match_paths() } else { Config::DEFAULT })
+    /// `None` while everything matches.
+    fn matcher(&self) -> Option<Matcher> {
+        let matcher = Matcher::from_query(&self.query, &Config { sort: SortStrategy::IndexAsc, ..Config::default() });
+        (self.kind != PickerKind::Text && !matcher.patterns().is_empty()).then_some(matcher)
     }
 
     fn rank(&self, candidates: &[u32]) -> Vec<Rank> {
-        let pattern = self.pattern();
-        if pattern.atoms.is_empty() {
-            return candidates.iter().map(|&index| Rank { score: Reverse(0), length: 0, index }).collect();
-        }
-        let rank_all = |candidates: &[u32]| -> Vec<Rank> {
-            let (mut matcher, mut buffer) = (self.matcher(), Vec::new());
-            let rank = |&index: &u32| {
-                let name = &self.items[index as usize].name;
-                let score = pattern.score(Utf32Str::new(name, &mut buffer), &mut matcher)?;
-                Some(Rank { score: Reverse(score as u16), length: name.len() as u16, index })
-            };
-            candidates.iter().filter_map(rank).collect()
+        let Some(mut matcher) = self.matcher() else {
+            return candidates.iter().map(|&index| Rank { score: 0, length: 0, index }).collect();
         };
-        // Threads of its own, because a shared pool may be busy parsing, and a key must not wait for that.
-        let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let mut shares = candidates.chunks(candidates.len().div_ceil(threads).max(PARALLEL_FROM));
-        std::thread::scope(|scope| {
-            let own = shares.next().unwrap_or_default();
-            let others: Vec<_> = shares.map(|share| scope.spawn(|| rank_all(share))).collect();
-            rank_all(own)
-                .into_iter()
-                .chain(others.into_iter().flat_map(|other| other.join().unwrap_or_default()))
-                .collect()
-        })
+        let names: Vec<&str> = candidates.iter().map(|&index| &*self.items[index as usize].name).collect();
+        let rank = |found: frizbee::Match| {
+            let at = found.index as usize;
+            Rank { score: found.score, length: names[at].len() as u16, index: candidates[at] }
+        };
+        matcher.match_list_parallel(&names, THREADS).into_iter().map(rank).collect()
     }
 
+    /// Best first: by score, then by length, then as given.
     fn sort(&mut self) {
-        self.ranks.sort_unstable_by_key(|rank| {
-            u64::from(!rank.score.0) << 48 | u64::from(rank.length) << 32 | u64::from(rank.index)
-        });
-        let (pattern, mut matcher, mut buffer) = (self.pattern(), self.matcher(), Vec::new());
-        if self.kind == PickerKind::Files && !pattern.atoms.is_empty() {
+        let key = |rank: &Rank| u64::from(!rank.score) << 48 | u64::from(rank.length) << 32 | u64::from(rank.index);
+        self.ranks.sort_unstable_by_key(key);
+        if let Some(mut matcher) = self.matcher().filter(|_| self.kind == PickerKind::Files) {
             let best = self.ranks.len().min(RERANKED);
             self.ranks[..best].sort_by_cached_key(|rank| {
                 let name = self.items[rank.index as usize].name.rsplit('/').next().unwrap_or_default();
-                let own = pattern.score(Utf32Str::new(name, &mut buffer), &mut matcher).unwrap_or(0);
-                Reverse(u32::from(rank.score.0) + own)
+                let own = matcher.match_one(name, 0).map_or(0, |found| found.score);
+                Reverse(u32::from(rank.score) + 2 * u32::from(own))
             });
         }
     }
@@ -230,11 +205,15 @@ mod tests {
             let target = Target { path: Path::new(&name).into(), at: Position::default() };
             Item::new(name, Goal::Place(target))
         };
-        picker
-            .extend(filler.chain(["app/x.py".into(), "src/flask/app.py".into()]).map(file).collect(), Gathering::Done);
+        picker.extend(
+            filler.chain(["app/x.py", "src/flask/app.py", "données/c.py"].map(String::from)).map(file).collect(),
+            Gathering::Done,
+        );
         assert_eq!(typed(&mut picker, "app"), ["src/flask/app.py", "app/x.py"]);
         assert_eq!(typed(&mut picker, "app !"), ["src/flask/app.py", "app/x.py"]);
         assert_eq!(typed(&mut picker, "app !fl"), ["app/x.py"]);
+        assert_eq!(typed(&mut picker, "éc"), ["données/c.py"]);
+        assert!(picker.marks(0..1)[0].contains(&(9..10)), "marks count bytes");
         assert_eq!(typed(&mut picker, "m11999:12:5"), ["lib/m11999.c"]);
         assert!(matches!(picker.goal(), Some(Goal::Place(target)) if target.at == Position::new(11, 4)));
     }

@@ -16,7 +16,8 @@ use crate::explorer::event::{Event, Gather, Gathering, Ticket};
 use crate::explorer::model::{Goal, Item, Target, excerpt};
 
 /// Most projects are done within this time, and so arrive whole and in order.
-const BATCH_TIME: Duration = Duration::from_millis(60);
+const FIRST_BATCH: Duration = Duration::from_millis(20);
+const LATER_BATCHES: Duration = Duration::from_millis(60);
 const MAX_ITEMS: (usize, &str) = (1_000_000, "stopped at 1,000,000");
 const MAX_TEXT_HITS: (usize, &str) = (10_000, "stopped at 10,000");
 const MAX_SEARCHED_BYTES: u64 = 32 << 20;
@@ -33,7 +34,7 @@ struct Pending {
     /// Each file's items, under its path.
     files: Vec<(Arc<Path>, Vec<Item>)>,
     count: usize,
-    sent_at: Instant,
+    due: Instant,
 }
 
 impl Batcher<'_> {
@@ -43,7 +44,7 @@ impl Batcher<'_> {
         items.truncate(self.limit.0 - pending.count);
         pending.count += items.len();
         pending.files.extend((!items.is_empty()).then_some((path, items)));
-        if pending.sent_at.elapsed() > BATCH_TIME && !pending.files.is_empty() {
+        if !pending.files.is_empty() && Instant::now() > pending.due {
             self.send(&mut pending, Gathering::More);
         }
         if pending.count == self.limit.0 {
@@ -58,14 +59,14 @@ impl Batcher<'_> {
         let mut items: Vec<_> = files.into_iter().flat_map(|(_, items)| items).collect();
         items.sort_by_key(|item| item.name.starts_with('.') && item.lead.is_empty());
         self.outbox.send(Event::Items { ticket: self.ticket, items, progress });
-        pending.sent_at = Instant::now();
+        pending.due = Instant::now() + LATER_BATCHES;
     }
 }
 
 pub fn run(host: &Host, what: &Gather, ticket: Ticket, cancel: &Cancel, outbox: &Outbox) {
     let root = host.root();
     let limit = if matches!(what, Gather::Text(_)) { MAX_TEXT_HITS } else { MAX_ITEMS };
-    let pending = Mutex::new(Pending { files: Vec::new(), count: 0, sent_at: Instant::now() });
+    let pending = Mutex::new(Pending { files: Vec::new(), count: 0, due: Instant::now() + FIRST_BATCH });
     let batcher = Batcher { ticket, outbox, cancel: cancel.clone(), limit, pending };
     let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
     let file = |path: PathBuf| {

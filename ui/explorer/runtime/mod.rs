@@ -30,7 +30,7 @@ use super::input::Decoder;
 use super::model::State;
 use super::terminal::{self, Terminal};
 use super::theme::{Background, Depth, Role, Theme};
-use super::update::update;
+use super::update::{may_show, update};
 
 /// How many waiting events are taken before a frame is drawn regardless.
 const BATCH: usize = 256;
@@ -86,6 +86,8 @@ struct Loop {
     terminal: Terminal,
     services: Services,
     effects: VecDeque<Effect>,
+    /// Whether the screen may be behind the state.
+    dirty: bool,
 }
 
 pub fn run(Session { mut state, look, host, recorder }: Session, early: Early) -> io::Result<Ending> {
@@ -99,7 +101,9 @@ pub fn run(Session { mut state, look, host, recorder }: Session, early: Early) -
         }
         state.size = terminal.size()?;
         let services = Services::new(host.clone(), recorder, early.outbox, early.highlighter);
-        let ending = Loop { state, look, terminal, services, effects: VecDeque::new() }.run(early.inbox, signals).await;
+        let ending = Loop { state, look, terminal, services, effects: VecDeque::new(), dirty: false }
+            .run(early.inbox, signals)
+            .await;
         // The terminal is back by now: some servers take a second to end.
         let mut signals = Signals::listen()?;
         tokio::select! {
@@ -120,14 +124,11 @@ impl Loop {
         self.services.watch(&self.state.setup.config_files);
 
         let (mut input, mut decoder) = (EventStream::new(), Decoder::default());
-        let (mut dirty, mut taken) = (false, 0);
+        let mut taken = 0;
         loop {
             while let Some(effect) = self.effects.pop_front() {
                 match self.services.perform(effect) {
-                    Ok(Some(event)) => {
-                        self.update(event);
-                        dirty = true;
-                    }
+                    Ok(Some(event)) => self.update(event),
                     Ok(None) => {}
                     Err(TerminalEffect::Quit) => return Ok(Ending::Quit),
                     Err(TerminalEffect::Replay(log)) => return Ok(Ending::Replay(log)),
@@ -173,7 +174,7 @@ impl Loop {
             let next = match ready {
                 std::task::Poll::Ready(next) => next,
                 std::task::Poll::Pending => {
-                    if std::mem::take(&mut dirty) {
+                    if std::mem::take(&mut self.dirty) {
                         self.draw()?;
                     }
                     self.services.frame_is_out();
@@ -183,17 +184,17 @@ impl Loop {
             };
             taken += 1;
             match next {
-                Ok(None) => continue,
+                Ok(None) => {}
                 Ok(Some(event)) => self.update(event),
                 Err(kind) if kind == Signals::CONTINUE => self.resume()?,
                 Err(kind) => return Ok(Ending::Signal(kind)),
             }
-            dirty = true;
         }
     }
 
     fn update(&mut self, event: Event) {
         self.state.now = Instant::now();
+        self.dirty |= may_show(&self.state, &event);
         self.effects.extend(update(&mut self.state, event));
     }
 

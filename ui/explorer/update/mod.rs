@@ -19,7 +19,21 @@ pub use message::summary;
 pub use pick::{depth, symbol_above};
 
 use super::event::{Effect, Event};
-use super::model::{Overlay, State};
+use super::highlight::Coloured;
+use super::model::{Overlay, Slot, State};
+
+/// False for the frequent events that cannot change the screen.
+pub fn may_show(state: &State, event: &Event) -> bool {
+    match (event, state.shown_view()) {
+        _ if state.watching().is_some() => true,
+        (Event::Coloured(Coloured::Lines { first, lines, .. }), Some(view)) => {
+            let shown = view.lines(state.source_rows());
+            *first < shown.end && shown.start < first + lines.len() as u32
+        }
+        (Event::Woke, _) => state.slot().is_some_and(Slot::is_waiting),
+        _ => true,
+    }
+}
 
 pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
     match event {
