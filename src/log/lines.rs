@@ -1,5 +1,6 @@
 //! The lines of a growing file, plain or in zstd frames, a bounded piece at a time.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
@@ -21,6 +22,11 @@ pub(super) enum Line<'a> {
     Whole(&'a [u8]),
     /// With why.
     Lost(String),
+}
+
+/// JSON is UTF-8. Logs that were saved on Windows and then joined have a BOM on any line.
+pub(super) fn text(line: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))
 }
 
 enum Input {

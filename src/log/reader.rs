@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::error::LineError;
-use super::lines::{Line, Lines};
+use super::lines::{self, Line, Lines};
 use super::{Log, LogError, demo, discover, dsh, recording};
 use crate::text::ReadError;
 
@@ -204,7 +204,7 @@ fn decode(line: &[u8]) -> Cow<'_, str> {
     static ESCAPES: LazyLock<Option<Regex>> = LazyLock::new(|| {
         Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})").ok()
     });
-    let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(line);
+    let text = lines::text(line);
     let Some(escapes) = text.contains("\\ud").then(|| ESCAPES.as_ref()).flatten() else { return text };
     let mend = |escape: &Captures| if escape.get(1).is_some() { "\u{fffd}".into() } else { escape[0].to_owned() };
     escapes.replace_all(&text, mend).into_owned().into()

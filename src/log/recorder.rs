@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::excerpt::{self, Excerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
-use super::source;
+use super::{lines, source};
 use crate::seam::{Answer, Code, Error};
 use crate::tool::{Call, Limits, error_text, render};
 
@@ -129,8 +129,7 @@ fn open(path: &Path) -> io::Result<File> {
     let file = OpenOptions::new().read(true).append(true).create(true).mode(0o600).open(path)?;
     let mut start = [0; 64];
     let length = file.read_at(&mut start, 0)?;
-    let (start, _) = encoding_rs::UTF_8.decode_with_bom_removal(&start[..length]);
-    let start: String = start.split_whitespace().collect();
+    let start: String = lines::text(&start[..length]).split_whitespace().collect();
     let expected = format!(r#"{{"type":"{TYPE_PREFIX}"#);
     if start.starts_with(&expected) || expected.starts_with(&start) {
         return Ok(file);
