@@ -34,6 +34,8 @@ pub struct Freshness {
     followed: HashSet<PathBuf>,
     /// Sources that it must be shown. A cancelled query leaves them for the next.
     stale: BTreeSet<PathBuf>,
+    /// Sources that it was told are deleted, where that matters.
+    deleted: HashSet<PathBuf>,
     /// When each includer of a changed header was last found stale.
     includers: HashMap<PathBuf, Instant>,
     /// The words whose includers were looked for since the last change.
@@ -48,8 +50,8 @@ impl Freshness {
             (watcher.subscribe(), SystemTime::now(), followed.iter().cloned().collect());
         // The first query read its file before anything watched it.
         let stale = BTreeSet::from_iter(asked.cloned());
-        let (includers, searched) = Default::default();
-        Self { context, watcher, subscription, started, followed, stale, includers, searched }
+        let (deleted, includers, searched) = Default::default();
+        Self { context, watcher, subscription, started, followed, stale, deleted, includers, searched }
     }
 
     /// Follows files that the server may have read at any time in its life. Returns whether any is new.
@@ -79,7 +81,12 @@ impl Freshness {
                 self.searched.clear();
             }
             if self.context.language(path).is_some() {
-                restart |= quirks.misses_new_files && *kind == ChangeKind::Created;
+                match kind {
+                    ChangeKind::Created => restart |= quirks.misses_new_files || self.deleted.contains(path),
+                    ChangeKind::Deleted => self.deleted.extend(quirks.misses_restored_files.then(|| path.clone())),
+                    ChangeKind::Restored => restart |= quirks.misses_new_files || quirks.misses_restored_files,
+                    ChangeKind::Modified => {}
+                }
                 sources += 1;
                 self.stale.insert(path.clone());
             }

@@ -97,7 +97,7 @@ pub fn did_close(uri: &Uri) -> Value {
 pub fn did_change_files<'a>(changes: impl Iterator<Item = (&'a Path, ChangeKind)>) -> Value {
     let event = |(path, kind)| {
         let kind = match kind {
-            ChangeKind::Created => FileChangeType::CREATED,
+            ChangeKind::Created | ChangeKind::Restored => FileChangeType::CREATED,
             ChangeKind::Modified => FileChangeType::CHANGED,
             ChangeKind::Deleted => FileChangeType::DELETED,
         };
@@ -148,8 +148,10 @@ impl Abilities {
             version: version.map(str::to_owned),
             operations: Operation::ALL.into_iter().filter(offers).collect(),
         };
+        let commands =
+            Vec::<&str>::deserialize(&capabilities["executeCommandProvider"]["commands"]).unwrap_or_default();
         Self {
-            quirks: Quirks::of(&info),
+            quirks: Quirks::of(&info, &commands),
             info,
             opens_documents: sync["openClose"] == true
                 || TextDocumentSyncKind::deserialize(sync).is_ok_and(|kind| kind != TextDocumentSyncKind::NONE),

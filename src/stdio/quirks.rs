@@ -1,4 +1,4 @@
-//! Where a known server departs from the protocol without saying so. It is known by the name that it gives itself.
+//! Where a known server departs from the protocol without saying so. It is known by what it announces.
 
 use super::columns::Unit;
 use crate::seam::ServerInfo;
@@ -8,6 +8,8 @@ pub struct Quirks {
     pub columns: Unit,
     /// It ignores our word that a file was created, and forgets the file again when it is closed.
     pub misses_new_files: bool,
+    /// Once it has seen that a file is deleted, it may never take the file back into its project.
+    pub misses_restored_files: bool,
     /// It loads in one go, so a short rest already shows that it is done.
     pub loads_without_pause: bool,
     /// It sits out its own timers before it answers `shutdown`, and has nothing to save.
@@ -15,17 +17,21 @@ pub struct Quirks {
 }
 
 impl Quirks {
-    pub fn of(server: &ServerInfo) -> Self {
+    pub fn of(server: &ServerInfo, commands: &[&str]) -> Self {
         match server.name.as_deref() {
             Some("gopls") => Self { slow_to_shut_down: true, ..Self::default() },
             Some("pylsp") => Self { columns: Unit::CodePoint, ..Self::default() },
             Some("sumneko.lua") => Self { misses_new_files: true, loads_without_pause: true, ..Self::default() },
-            _ => Self::default(),
+            // typescript-language-server gives no name.
+            _ => Self {
+                misses_restored_files: commands.iter().any(|command| command.starts_with("_typescript.")),
+                ..Self::default()
+            },
         }
     }
 }
 
 /// Whether the provider converts this server's columns, which other clients take for UTF-16.
 pub fn counts_code_points(server: &ServerInfo) -> bool {
-    Quirks::of(server).columns == Unit::CodePoint
+    Quirks::of(server, &[]).columns == Unit::CodePoint
 }

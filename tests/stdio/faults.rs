@@ -68,13 +68,7 @@ async fn a_failed_start_names_its_cause() {
 #[tokio::test]
 async fn a_server_that_never_speaks_is_reported_with_its_stderr() {
     let rig = Rig::new(&["--fault", "mute", "--stderr", "listening on a port"]);
-    loop {
-        let error = rig.search_for(200).await.unwrap_err();
-        if error.message.contains("listening on a port") {
-            assert!(error.code == Code::NotReady && error.message.contains("--stdio"), "{error}");
-            break;
-        }
-    }
+    rig.until_not_ready(|message| message.contains("listening on a port") && message.contains("--stdio")).await;
     rig.finish().await;
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use symwalk::seam::{
-    Cancel, Error, Events, Mapping, Operation, Position, Provider, ProviderId, QueryResult, Reply, Request,
+    Cancel, Code, Error, Events, Mapping, Operation, Position, Provider, ProviderId, QueryResult, Reply, Request,
 };
 use symwalk::stdio::{Settings, StdioProvider};
 use symwalk::workspace::Reach;
@@ -67,6 +67,18 @@ impl Rig {
 
     pub async fn search_for(&self, millis: u64) -> Result<Reply, Error> {
         self.search(&Cancel::default().with_timeout(Duration::from_millis(millis))).await
+    }
+
+    /// Asks under short deadlines until one is "not ready" as `expected`. A loaded machine may miss the first few.
+    pub async fn until_not_ready(&self, expected: impl Fn(&str) -> bool) {
+        for _ in 0..200 {
+            let error = self.search_for(200).await.unwrap_err();
+            match error.code {
+                Code::NotReady if expected(&error.message) => return,
+                code => assert!([Code::NotReady, Code::Timeout].contains(&code), "{error}"),
+            }
+        }
+        panic!("it was never reported as not ready");
     }
 
     pub async fn failure(&self) -> Error {

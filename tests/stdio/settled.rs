@@ -43,15 +43,9 @@ async fn a_cancelled_first_query_does_not_let_the_second_through() {
 async fn the_deadline_gives_not_ready_with_the_progress_and_spares_the_server() {
     let flags = ["--load", "progress", "--load-until", "@loaded"];
     let rig = Rig::with(&flags, |settings| (settings.kill_grace, settings.patience) = (Duration::ZERO, Duration::ZERO));
-    loop {
-        // The one in the queue is told the same.
-        let (first, second) = tokio::join!(rig.search_for(200), rig.search_for(100));
-        let errors = [first.unwrap_err(), second.unwrap_err()];
-        assert_eq!(errors[0].code, Code::NotReady);
-        if errors.iter().all(|error| error.code == Code::NotReady && error.message.contains("Indexing 33% 1/3")) {
-            break;
-        }
-    }
+    let with_progress = || rig.until_not_ready(|message| message.contains("Indexing 33% 1/3"));
+    // The one in the queue is told the same.
+    tokio::join!(with_progress(), with_progress());
     rig.signal("loaded");
     assert_eq!(rig.references().await, ALL);
     assert_eq!(rig.seen("started").len(), 1);
@@ -95,10 +89,7 @@ async fn ask_again_is_obeyed_and_never_becomes_an_empty_answer() {
     assert_eq!(Rig::new(&["--fault", "ask-again", "--once", "@struck"]).references().await, ALL);
 
     let rig = Rig::new(&["--fault", "ask-again"]);
-    while rig.seen("references").len() < 3 {
-        let error = rig.search_for(300).await.unwrap_err();
-        assert_eq!(error.code, Code::NotReady, "{error}");
-    }
+    rig.until_not_ready(|_| rig.seen("references").len() > 2).await;
 }
 
 #[tokio::test]

@@ -2,25 +2,31 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 /// Past this many files, starting afresh is cheaper than following each one.
 const MAX_FILES: usize = 10_000;
+/// Many editors save by removing a file and writing it again within this time.
+const ONE_SAVE: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ChangeKind {
     Created,
     Modified,
     Deleted,
+    /// Deleted, and created again after long enough for others to have missed it.
+    Restored,
 }
 
 impl ChangeKind {
-    /// The one change that has the effect of this one and then `next`.
-    pub fn then(self, next: Self) -> Self {
+    /// The one change that has the effect of this one and then, `gap` later, `next`.
+    fn then(self, gap: Duration, next: Self) -> Self {
         match (self, next) {
             // Someone may have seen the file while it existed, so its end is never dropped.
-            (_, Self::Deleted) => Self::Deleted,
-            (Self::Created, _) | (Self::Deleted, _) => Self::Created,
-            (Self::Modified, _) => Self::Modified,
+            (_, Self::Deleted | Self::Restored) => next,
+            (Self::Deleted, _) if gap > ONE_SAVE => Self::Restored,
+            (Self::Deleted, _) => Self::Created,
+            _ => self,
         }
     }
 }
@@ -43,14 +49,18 @@ pub enum Changes {
 /// Changes that nobody has collected yet.
 #[derive(Debug, Default)]
 pub struct Batch {
-    files: BTreeMap<PathBuf, ChangeKind>,
+    /// Each with the time of its last change.
+    files: BTreeMap<PathBuf, (ChangeKind, Instant)>,
     unknown: bool,
 }
 
 impl Batch {
     pub fn add(&mut self, path: PathBuf, kind: ChangeKind) {
         if !self.unknown {
-            self.files.entry(path).and_modify(|earlier| *earlier = earlier.then(kind)).or_insert(kind);
+            let now = Instant::now();
+            let follow =
+                |(earlier, at): &mut (ChangeKind, Instant)| (*earlier, *at) = (earlier.then(now - *at, kind), now);
+            self.files.entry(path).and_modify(follow).or_insert((kind, now));
         }
         if self.files.len() > MAX_FILES {
             self.lose_track();
@@ -65,7 +75,7 @@ impl Batch {
         if later.unknown {
             self.lose_track();
         }
-        later.files.iter().for_each(|(path, kind)| self.add(path.clone(), *kind));
+        later.files.iter().for_each(|(path, (kind, _))| self.add(path.clone(), *kind));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,6 +88,6 @@ impl Batch {
             return Some(Changes::Unknown);
         }
         (!files.is_empty())
-            .then(|| Changes::Files(files.into_iter().map(|(path, kind)| Change { path, kind }).collect()))
+            .then(|| Changes::Files(files.into_iter().map(|(path, (kind, _))| Change { path, kind }).collect()))
     }
 }

@@ -76,6 +76,16 @@ fn each_kind_of_change_is_reported_with_and_without_watches() {
 }
 
 #[test]
+fn a_file_that_was_away_for_a_while_is_restored() {
+    let mut rig = Rig::new(&["root/a"], 100);
+    fs::remove_file(rig.base.join("root/a")).unwrap();
+    rig.watcher.catch_up();
+    std::thread::sleep(Duration::from_millis(60));
+    rig.write("root/a", "");
+    assert_eq!(rig.changes(), ["Restored root/a"]);
+}
+
+#[test]
 fn ignored_trees_cost_no_watches_until_the_rules_change() {
     let mut rig = Rig::new(&["root/.gitignore", "root/out/deep/a", "root/node_modules/p/b", "root/src/c"], 100);
     rig.write("root/out/deep/a", "");

@@ -126,6 +126,10 @@ async fn fresh(language: &'static Language, settings: Settings) {
     expected.remove(&second);
     assert_eq!(session.references().await, expected, "deleted");
 
+    workspace.write(&second, language.caller("first", 1));
+    expected.insert(second.clone(), 1);
+    assert_eq!(session.references().await, expected, "restored");
+
     for switch in switches {
         for caller in switch.callers {
             assert_eq!(expected.insert(caller.to_string(), 1), None, "{caller} counts too early");
