@@ -145,7 +145,10 @@ impl Reader<'_> {
 
     fn declaration<'t>(&self, declared: &Declared<'t>, item: Node<'t>, site: &Site<'t>) -> Declaration {
         let rule = declared.rule;
-        let body = [Some(item), item.child_by_field_name("value")].into_iter().flatten();
+        let holders = [Some(item), item.child_by_field_name("value"), item.child_by_field_name("right")];
+        let body = holders.into_iter().flatten().find_map(|node| node.child_by_field_name("body"));
+        // The fields of a tuple are part of its signature.
+        let body = body.filter(|body| declared.kind.is_function() || !site.text(*body).starts_with('('));
         let after = rule.after.as_ref().and_then(|after| after.first(item, site));
         let unpacked_from = site.rules.unpacked_from.as_ref().and_then(|from| from.first(declared.name, site));
         let types = rule.r#type.iter().flat_map(|selector| selector.all(item, site));
@@ -158,10 +161,7 @@ impl Reader<'_> {
             owner: declared.owner.map(|owner| site.text(owner).into()),
             links: self.links(unpacked_from.into_iter().chain(types), site),
             item: self.span(item),
-            body_start: body
-                .filter_map(|node| node.child_by_field_name("body"))
-                .map(|body| self.span(body).start)
-                .next(),
+            body_start: body.map(|body| self.span(body).start),
             doc: rule.doc.as_ref().and_then(|doc| doc.first(item, site)).map(|doc| self.span(doc)),
         }
     }

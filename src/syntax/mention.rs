@@ -86,7 +86,8 @@ impl Mention {
     /// Whether the way it is written lets it mean a declaration of this kind.
     pub fn admits(&self, kind: Kind, marks_macros: bool) -> bool {
         match self.space {
-            _ if kind == Kind::Import || self.module.is_some() => true,
+            _ if kind == Kind::Import => true,
+            Space::Any if self.module.is_some() => true,
             Space::Label => kind == Kind::Variable,
             Space::Macro => kind == Kind::Macro,
             _ if kind == Kind::Macro => !marks_macros,

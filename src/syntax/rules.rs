@@ -40,6 +40,8 @@ pub struct Rules {
 
     /// Words for the enclosing type or its instance.
     pub selves: Vec<String>,
+    /// Words for the enclosing module.
+    pub module_selves: Vec<String>,
     /// Words for the bases of the enclosing type.
     pub supers: Vec<String>,
     /// Whether a second declaration of a local in one scope is a new variable.

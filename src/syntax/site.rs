@@ -182,7 +182,9 @@ impl<'t> Site<'t> {
             _ => above.len(),
         };
         let qualifier = leaf.qualifier.filter(|_| !rule.embedded && !matches!(rule.kind, Kind::Import | Kind::Impl));
+        let is_module = |head: Node| self.rules.module_selves.iter().any(|word| word == self.text(head));
         let written_owner = match qualifier {
+            Some(qualifier) if self.head_of(qualifier).is_some_and(is_module) => None,
             Some(qualifier) if self.is_self(qualifier) => Some(self.enclosing_type()),
             Some(qualifier) => Some(self.head_of(qualifier)),
             None => rule.of.as_ref().map(|of| self.pattern_names(of, node).first().map(|leaf| leaf.node)),

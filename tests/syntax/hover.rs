@@ -84,3 +84,9 @@ fn code_cannot_end_its_block() {
 fn what_is_not_declared_has_none() {
     check("//- a.py\n$0print(1) $0# print", "");
 }
+
+#[test]
+fn a_signature_ends_at_the_body_but_keeps_a_tuple() {
+    check("//- a.js\nres.$0send = function (body) {\n  go();\n};", "```javascript\nres.send = function (body)\n```");
+    check("//- a.rs\nenum E { $0Some(u8) }", "```rust\nSome(u8)\n```");
+}

@@ -6,6 +6,7 @@ names:
   type_identifier: type
 selves: [this]
 supers: [super]
+module_selves: [exports]
 index_files: [index]
 comments: ['//']
 opaque:
@@ -51,7 +52,8 @@ declarations:
   assignment_expression if right:function_expression+arrow_function:
     {name: left:member_expression/property, kind: function, tentative: true}
   assignment_expression if left/object=this+exports+module.exports: {name: left/property, kind: field, type: right, tentative: true}
-  variable_declarator if value/function=require: {name: name, kind: import}
+  variable_declarator if value/function=require|value/object/function=require:
+    {name: name, kind: import, type: value/property}
   variable_declarator if value:arrow_function+function_expression: {name: name, kind: function, type: type|value/return_type}
   variable_declarator if ..:variable_declaration:
     name: name
@@ -113,4 +115,5 @@ inherits:
 import_paths:
   import_statement export_statement if source: source
   import_require_clause: source
-  variable_declarator if value/function=require: value/arguments/first
+  variable_declarator if value/function=require|value/object/function=require:
+    value/arguments/first|value/object/arguments/first

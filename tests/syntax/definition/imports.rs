@@ -266,3 +266,32 @@ class Pattern { test() {} }
 ",
     );
 }
+
+#[test]
+fn commonjs_exports_belong_to_their_module() {
+    check(
+        r"
+//- a.js
+var parse = require('./p').parse, p = require('./p');
+$0parse(); p.$0parse();
+//- near.js
+class A { parse() {} }
+//- p.js
+exports.parse = function () {};
+        ^^^^^
+",
+    );
+}
+
+#[test]
+fn the_start_of_a_path_is_no_function() {
+    check(
+        r"
+//- a.rs
+use $0tool::run;
+//- b.rs
+fn tool() {}
+impl A { fn tool() {} }
+",
+    );
+}
