@@ -115,6 +115,10 @@ pub fn utf16_len(text: &str) -> u32 {
 
 /// The byte at which a UTF-16 column starts, clamped to the line and to the start of a character.
 pub fn offset_in_line(line: &str, column: u32) -> usize {
+    let if_ascii = line.len().min(column as usize);
+    if line.as_bytes()[..if_ascii].is_ascii() {
+        return if_ascii;
+    }
     let mut units = 0;
     for (at, c) in line.char_indices() {
         units += c.len_utf16() as u32;

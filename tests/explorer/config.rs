@@ -2,7 +2,7 @@
 
 use crate::screen::Screen;
 use crate::shop;
-use crate::support::{read_log, scripted_config};
+use crate::support::{read_log, scripted_config, scripted_server};
 
 #[test]
 fn a_workspaces_config_runs_nothing_until_one_key_trusts_it_and_asks_again_after_an_edit() {
@@ -36,4 +36,24 @@ fn the_servers_screen_checks_restarts_and_keeps_the_last_good_config() {
     workspace.write(&config, format!("{good}# only a comment\n"));
     assert_eq!(process(screen.hides("last good one").shows("process ")), first);
     screen.press("r").until("a new process", |screen| process(screen).is_some_and(|now| Some(now) != first));
+}
+
+#[test]
+fn checking_a_server_needs_trust_too() {
+    let workspace = shop();
+    let log = workspace.outside("log");
+    workspace.write("cordis.yml", scripted_config(&[".py"], &["--log", log.to_str().unwrap()]));
+    let mut screen = Screen::run(&workspace, "symwalk cart.py:2:29");
+    screen.shows("Trust this workspace?").resize(120, 60).press("Sc").shows("Check").hides("Checking…");
+    assert_eq!(read_log(&log).len(), 0);
+}
+
+#[test]
+fn asking_again_finds_a_server_that_was_just_installed() {
+    let workspace = shop();
+    let mut screen = Screen::run(&workspace, "symwalk --trust cart.py:2:29");
+    screen.shows("cart.py 2:29").press("r").shows("References 2").shows("by name ─");
+    std::fs::create_dir(workspace.home().join("bin")).unwrap();
+    std::os::unix::fs::symlink(scripted_server(), workspace.home().join("bin/pyright-langserver")).unwrap();
+    screen.press("R").shows("pyright ─").shows("References 2");
 }

@@ -126,8 +126,8 @@ impl Outlines {
         }
     }
 
-    pub fn is_asked_or_known(&self, path: &Path) -> bool {
-        self.0.contains_key(path)
+    pub fn is_awaiting_any(&self) -> bool {
+        self.0.values().any(|entry| matches!(entry, Entry::Asked(_)))
     }
 
     pub fn is_known(&self, path: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc as std_mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use symwalk::host::{Host, HostError};
@@ -45,8 +45,6 @@ impl Outbox {
     }
 }
 
-type Job = Box<dyn FnOnce() + Send>;
-
 pub struct Services {
     host: Arc<Host>,
     recorder: Option<Arc<Recorder>>,
@@ -56,8 +54,6 @@ pub struct Services {
     to_colour: Option<Vec<Task>>,
     watcher: Option<Arc<Watcher>>,
     cancels: HashMap<Ticket, Cancel>,
-    /// Outlines are made one at a time, which bounds their memory and leaves a core for colour.
-    outliner: std_mpsc::Sender<Job>,
     replay: ReplayServices,
 }
 
@@ -78,20 +74,8 @@ pub fn setup_of(host: &Host, error: Option<HostError>) -> Setup {
 
 impl Services {
     pub fn new(host: Arc<Host>, recorder: Option<Recorder>, outbox: Outbox, highlighter: Highlighter) -> Self {
-        let (outliner, jobs) = std_mpsc::channel::<Job>();
-        std::thread::spawn(move || jobs.into_iter().for_each(|job| job()));
         let (replay, recorder) = (ReplayServices::new(host.clone(), outbox.clone()), recorder.map(Arc::new));
-        Self {
-            host,
-            recorder,
-            outbox,
-            highlighter,
-            to_colour: None,
-            watcher: None,
-            cancels: HashMap::new(),
-            outliner,
-            replay,
-        }
+        Self { host, recorder, outbox, highlighter, to_colour: None, watcher: None, cancels: HashMap::new(), replay }
     }
 
     /// Starts passing on what servers do and what changes on disk.
@@ -142,12 +126,11 @@ impl Services {
             Effect::Replay(effect) => return Ok(self.replay.perform(effect).map(Event::Replay)),
             Effect::Colour(tasks) => self.to_colour = Some(tasks),
             Effect::Outline { path, ticket, text, effort } => {
-                let job = move || {
+                tokio::task::spawn_blocking(move || {
                     let text = text.or_else(|| load(&path).ok().map(Arc::new));
                     let outline = text.and_then(|text| host.syntax().outline(&path, &text, effort));
                     outbox.send(Event::Outlined { path, ticket, outline });
-                };
-                self.outliner.send(Box::new(job)).ok();
+                });
             }
             Effect::Ask { ticket, call, asker } => {
                 let (cancel, recorder) =

@@ -43,6 +43,18 @@ impl State {
 
     pub(super) fn ask_again(&mut self) {
         let Some((id, tab)) = self.reading.shown else { return self.nothing_asked() };
+        // The user may have just mended or installed the server.
+        let provider = self.subject().and_then(|subject| self.setup.provider_for(&subject.place.path));
+        match provider.map(|provider| &provider.id).filter(|id| !id.is_builtin()) {
+            Some(server)
+                if matches!(self.servers.state(server), Some(ServerState::Failed(_)))
+                    && self.slot().is_some_and(Slot::has_failed) =>
+            {
+                return self.effects.push(Effect::Restart(server.clone()));
+            }
+            Some(_) => {}
+            None => self.effects.push(Effect::ReloadConfig),
+        }
         self.request(id, tab, Asker::User);
         self.request_where(|operation, slot| operation != tab && !matches!(slot.status, Status::Unasked));
     }
@@ -203,6 +215,10 @@ impl State {
 
     fn try_again(&mut self) {
         self.servers.cool();
-        self.request_where(|_, slot| slot.has_failed());
+        let provider = self.subject().and_then(|subject| self.setup.provider_for(&subject.place.path));
+        let routed = provider.map(|provider| provider.id.clone());
+        self.request_where(|_, slot| {
+            slot.has_failed() || slot.answer().is_some_and(|answer| Some(&answer.provider) != routed.as_ref())
+        });
     }
 }

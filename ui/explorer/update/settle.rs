@@ -176,10 +176,10 @@ impl State {
                 if let Row::Hit { group, .. } = row { slot.list.groups[*group].path.clone() } else { None }
             })
         });
-        for path in Vec::from_iter(self.files_in_use().into_iter().chain(listed)) {
-            if !self.outlines.is_asked_or_known(&path) {
-                self.outline(path, Effort::Cheap);
-            }
+        // One at a time, so that scrolling through a long list leaves no queue of files that are off screen again.
+        let next = self.files_in_use().into_iter().chain(listed).find(|path| !self.outlines.is_known(path));
+        if let Some(path) = next.filter(|_| !self.outlines.is_awaiting_any()) {
+            self.outline(path, Effort::Cheap);
         }
     }
 
