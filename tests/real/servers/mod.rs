@@ -129,6 +129,9 @@ async fn fresh(language: &'static Language, settings: Settings) {
     workspace.write(&second, language.caller("first", 1));
     expected.insert(second.clone(), 1);
     assert_eq!(session.references().await, expected, "restored");
+    // It is in no compile_commands.json, so a new clangd would rightly not know it.
+    fs::remove_file(workspace.path(&second)).unwrap();
+    expected.remove(&second);
 
     for switch in switches {
         for caller in switch.callers {
