@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::Plan;
 use super::judge::{Fit, Unit};
 use super::observe::Seen;
 use super::report::duration;
 use super::trial::{Finding, Trial};
 use crate::config::{Problem, Server, Severity};
-use crate::host::{self, Layer, Slot};
+use crate::host::{self, Host, Layer, Slot};
 use crate::seam::{Code, Error, Location};
 use crate::stdio::counts_code_points;
 use crate::tool::{Cursor, display_path};
@@ -39,7 +40,7 @@ fn about(slot: &Slot, key: &str, severity: Severity, message: &str) -> Problem {
     if slot.layer == Layer::Preset { problem } else { problem.at(slot.server.origin_of(key)) }
 }
 
-pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, root: &Path) -> Problem {
+pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, host: &Host, plan: &Plan) -> Problem {
     let (title, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
     let mut detail = Vec::from_iter(Some(rest.trim_end().to_owned()).filter(|rest| !rest.is_empty()));
     for (stream, text) in [("stderr began", seen.stderr.trim()), ("stdout", seen.stray.trim())] {
@@ -48,8 +49,12 @@ pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, root: &Path) -> P
         }
     }
     let starting = seen.hung || error.code == Code::StartFailed;
+    if let Some(fix) = slot.fix_for_size(error) {
+        return about(slot, "maxDocumentBytes", Severity::Error, title).code(error.code).fix(fix);
+    }
     let fix = match error.code {
-        _ if starting => slot.fix_for_command(root).unwrap_or_else(|| how_to_start(slot, seen)),
+        Code::Timeout | Code::NotReady if let Some(fix) = host.fix_for_timeout(plan.start_limit) => fix,
+        _ if starting => slot.fix_for_command(host.root()).unwrap_or_else(|| how_to_start(slot, seen)),
         Code::NotReady => "it is still loading: raise the tool's `timeoutMs`, or give a smaller --root".into(),
         Code::Timeout => "it initialised and then fell silent: see its stderr, or raise the tool's `timeoutMs`".into(),
         Code::SourceRefused | Code::InvalidPosition => {
@@ -105,7 +110,8 @@ pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Pat
                 )
         }
         Finding::Refused(operation, error) => {
-            let severity = if error.code == Code::UnsupportedOperation { Severity::Warning } else { severity };
+            let is_a_gap = error.code == Code::UnsupportedOperation && trial.answered;
+            let severity = if is_a_gap { Severity::Warning } else { severity };
             about(slot, languages, severity, &format!("it gave no {} for {asked}", operation.noun()))
                 .code(error.code)
                 .detail(&error.message)

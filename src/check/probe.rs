@@ -36,7 +36,7 @@ impl<'a> Probe<'a> {
 
     pub async fn run(mut self) -> ServerReport {
         if let Err(error) = self.verify().await {
-            self.report.problems.push(advice::failure(self.slot, &error, &self.seen, self.host.root()));
+            self.report.problems.push(advice::failure(self.slot, &error, &self.seen, self.host, self.plan));
             self.report.failure = Some(error);
         }
         self.report.learn(&self.seen);
@@ -62,10 +62,8 @@ impl<'a> Probe<'a> {
             return Ok(());
         }
         if self.report.resolved.is_none() {
-            return Err(Error::new(
-                Code::StartFailed,
-                format!("the command {:?} was not found", server.settings.command),
-            ));
+            let missing = || format!("the command {:?} was not found", server.settings.command);
+            return Err(Error::new(Code::StartFailed, self.slot.unrunnable(host.root()).unwrap_or_else(missing)));
         }
         if server.has_errors {
             self.report.reason = Some("its entry has errors, so it was not started".into());
@@ -125,7 +123,8 @@ impl<'a> Probe<'a> {
 
         // What the user asked about is no guess of ours.
         let sure = sure || best.subject.grounds == Grounds::Given && best.finding != Finding::NoDefinition;
-        let severity = if sure { Severity::Error } else { Severity::Warning };
+        let only_errors = trials.iter().all(|trial| !trial.answered);
+        let severity = if sure || only_errors { Severity::Error } else { Severity::Warning };
         if let Some(problem) = advice::finding(slot, best, severity, root) {
             self.report.reason = Some("its answers could not be confirmed".into());
             self.report.problems.push(problem);

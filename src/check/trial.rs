@@ -40,6 +40,8 @@ pub(super) struct Trial {
     pub definitions: Vec<Location>,
     pub notes: IndexSet<String>,
     pub finding: Finding,
+    /// Not all its queries ended in errors.
+    pub answered: bool,
     /// What the server was seen to count columns in, if that was not UTF-16.
     pub miscount: Option<Unit>,
 }
@@ -54,8 +56,8 @@ pub(super) async fn run_trials(
         if trials.iter().any(|trial| trial.settles(&subject)) {
             break;
         }
-        let (queries, definitions, notes, miscount) = Default::default();
-        let trial = Trial { subject, queries, definitions, notes, miscount, finding: Finding::NoDefinition };
+        let (queries, definitions, notes, miscount, answered) = Default::default();
+        let trial = Trial { subject, queries, definitions, notes, miscount, answered, finding: Finding::NoDefinition };
         trials.push_mut(trial).ask(observer).await?;
     }
     Ok(())
@@ -92,6 +94,7 @@ impl Trial {
             self.queries.push(QueryReport::new(operation, &outcome, began.elapsed()));
             match outcome {
                 Ok(answer) => {
+                    self.answered = true;
                     self.weigh(operation, locations(&answer));
                     self.notes.extend(answer.notes);
                 }

@@ -13,7 +13,7 @@ use super::{Package, Problem, Severity, SourceFile, profile, yaml};
 use crate::seam::Uri;
 use crate::text::{self, ReadError, Text};
 
-pub(super) const MAX_FILE_BYTES: u64 = 1_000_000;
+pub const MAX_FILE_BYTES: u64 = 1_000_000;
 /// Includes that name one another many times over would otherwise multiply without a cycle.
 const MAX_READS: usize = 100;
 /// Over all files. DSH's largest profiles have a few hundred rows and patches.
@@ -78,7 +78,7 @@ impl Draft {
             reads: 0,
             rows_left: MAX_ROWS,
             budget: Budget::default(),
-            registries: 0,
+            registries: Vec::new(),
         };
         composer.top_level(input, patches);
         composer.draft
@@ -98,7 +98,8 @@ struct Composer<'a> {
     reads: usize,
     rows_left: usize,
     budget: Budget,
-    registries: usize,
+    /// The label of each isolated registry. Groups that give the same one share it.
+    registries: Vec<Option<String>>,
 }
 
 impl Composer<'_> {
@@ -131,7 +132,9 @@ impl Composer<'_> {
                 (rows, base) = (listed, Base::Whole);
             }
         }
-        for path in files.iter().chain(patches) {
+        let is_on_top = base == Base::Partial && !matches!(input, Input::Empty);
+        let named = patches.iter().map(|path| (path, if is_on_top { Base::PartialButNamed } else { base }));
+        for (path, base) in files.iter().map(|path| (path, base)).chain(named) {
             let Some(file) = self.read(path, None) else { continue };
             folder.get_or_insert_with(|| file.folder());
             let patches = self.list(&file);
@@ -270,9 +273,11 @@ impl Composer<'_> {
             }
             _ => {}
         }
-        if row.get("isolate").and_then(|isolate| isolate.get("lsp")).is_some_and(Node::is_truthy) {
-            self.registries += 1;
-            context.registry = self.registries;
+        if let Some(isolate) = row.get("isolate").and_then(|isolate| isolate.get("lsp")).filter(|it| it.is_truthy()) {
+            let label = isolate.as_str().map(str::to_owned);
+            let shared = self.registries.iter().position(|other| label.is_some() && *other == label);
+            context.registry = 1 + shared.unwrap_or(self.registries.len());
+            self.registries.extend(shared.is_none().then_some(label));
         }
         Some(context)
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Package;
-use super::mask::mask;
+use super::mask::{MASK, mask};
 use crate::seam::Mapping;
 use crate::stdio::Settings;
 use crate::text::visible_line;
@@ -15,8 +15,12 @@ pub fn dump<'a>(
     (limits, limits_source): (Limits, &str),
 ) -> String {
     let row = |id: &str, package: Package| format!("- id: {id}\n  name: '{}'\n", package.name());
+    let mut text = row("lsp", Package::Registry);
+    let mut any_masked = false;
     let entries = servers.into_iter().map(|(mapping, settings, source)| {
-        block(6, &source, &json!({mapping.id().as_str(): entry(mapping, settings)}))
+        let (masked, secrets) = mask(settings);
+        any_masked |= !secrets.is_empty();
+        block(6, &source, &json!({mapping.id().as_str(): entry(mapping, &masked)}))
     });
     let entries: String = entries.collect();
     let limits = json!({"config": {
@@ -24,7 +28,12 @@ pub fn dump<'a>(
         "maxResultChars": limits.max_result_chars,
         "timeoutMs": limits.timeout.as_millis(),
     }});
-    let mut text = row("lsp", Package::Registry);
+    if any_masked {
+        text.insert_str(
+            0,
+            &format!("# Values that look secret are masked as {MASK}. Put them back before you use this.\n"),
+        );
+    }
     if !entries.is_empty() {
         text += &format!("{}  config:\n    servers:\n{entries}", row("lsp-stdio", Package::Stdio));
     }
@@ -32,7 +41,6 @@ pub fn dump<'a>(
 }
 
 fn entry(mapping: &Mapping, settings: &Settings) -> Value {
-    let settings = mask(settings).0;
     json!({
         "command": settings.command,
         "args": settings.args,

@@ -25,6 +25,15 @@ pub(super) fn wrong_type(node: &Node, what: &str, expected: &str) -> Problem {
     Problem::error(format!("{what} must be {expected}, but this is {}", node.kind())).at(&node.origin)
 }
 
+/// For a null that nobody wrote.
+fn undefined(node: &Node, what: &str) -> Option<Problem> {
+    let is_written = |typed: String| matches!(typed.as_str(), "" | "~" | "null" | "Null" | "NULL");
+    (matches!(node.value, Value::Null) && !node.origin.spelling().is_some_and(is_written)).then(|| {
+        let problem = Problem::error(format!("the expression for {what} gave undefined or null")).at(&node.origin);
+        problem.fix("set the variable that it reads, or give it a default: `process.env.NAME ?? 'value'`")
+    })
+}
+
 /// The keys of one map.
 pub(super) struct Fields<'a, 'p> {
     pub node: &'a Node,
@@ -63,7 +72,9 @@ impl<'a, 'p> Fields<'a, 'p> {
     /// `owner` names the map, and `at` is where it starts.
     pub fn require(&mut self, key: &str, owner: &str, at: &Origin, example: &str) -> Option<&'a Node> {
         let found = self.node.get(key);
-        if found.is_none() {
+        if let Some(problem) = self.node.entry(key).and_then(|entry| undefined(&entry.node, &format!("`{key}`"))) {
+            self.problems.push(problem);
+        } else if found.is_none() {
             let problem = Problem::error(format!("{owner} has no `{key}`"));
             self.problems.push(match self.node.entries().iter().find(|entry| self.meant_by(entry) == Some(key)) {
                 Some(slip) => problem
@@ -118,7 +129,8 @@ impl<'a, 'p> Fields<'a, 'p> {
                 typed
             }
             _ => {
-                self.problems.push(wrong_type(node, what, "a string").fix("put it in quotes"));
+                let mistyped = || wrong_type(node, what, "a string").fix("put it in quotes");
+                self.problems.push(undefined(node, what).unwrap_or_else(mistyped));
                 return None;
             }
         };

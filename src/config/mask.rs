@@ -1,82 +1,142 @@
 //! Hiding values that look secret, wherever config is shown.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use parking_lot::Mutex;
 use serde_json::Value;
 
-use crate::stdio::{Settings, is_secret_name};
+use super::node::{self, Node};
+use super::secrets::{self, is_secret};
+use super::{Origin, Problem};
+use crate::stdio::Settings;
 
-const MASK: &str = "***";
+pub(super) const MASK: &str = "***";
 
-/// Secrets that show by their own form or by the name before them. Each alternative captures the part to hide.
-static SECRET: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let name = r"(?i:key|password|secret|token|authorization)[\w.-]*";
-    let value = r#"(?:"([^"\r\n]*)"|'([^'\r\n]*)'|([^\s,\[\]{}"'][^\r\n,\]}"']*))"#;
-    let patterns = [
-        format!(r#"(?:^|[\s"'\[,])--?[\w-]*{name}["']?(?:[ \t]*,\s*|\s*[\r\n]\s*- +|[ \t]+){value}"#),
-        format!(r#"{name}["']?[ \t]*[:=][ \t]*(?:[|>][+-]?\s+|\[\s*)?{value}"#),
-        r"://[^/\s:@]*:([^/\s@]+)@".into(),
-        r"\b((?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA)[\w-]{12,})".into(),
-    ];
-    Regex::new(&format!("(?-u){}", patterns.join("|"))).ok()
-});
+/// The values of the secret variables that expressions have named. They are hidden under any name.
+static FROM_ENVIRONMENT: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-fn secret_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let found = SECRET.iter().flat_map(|secret| secret.captures_iter(text.as_bytes()));
-    found.filter_map(|captures| Some(captures.iter().skip(1).flatten().next()?.range()))
+/// To be called for each expression that is run.
+pub(super) fn note_variables(code: &str) {
+    let values = secrets::names(code).filter_map(|name| std::env::var(&code[name]).ok());
+    FROM_ENVIRONMENT.lock().extend(values.filter(|value| !value.is_empty()));
 }
 
 /// A config's text with every byte of a secret starred, so that offsets still hold.
 pub(super) fn mask_source(text: &str) -> String {
     let mut masked = text.as_bytes().to_vec();
-    secret_spans(text).for_each(|span| masked[span].fill(b'*'));
+    secrets::in_source(text).into_iter().for_each(|span| masked[span].fill(b'*'));
     String::from_utf8_lossy(&masked).into_owned()
 }
 
-/// Hides what is secret in `text`, which is the value of `name`, and adds it to `found`.
-fn hide(name: &str, text: &mut String, found: &mut Vec<String>) {
-    let whole = !text.is_empty() && (is_secret_name(name) || name.eq_ignore_ascii_case("authorization"));
-    // Most words of a command line can hold nothing, and then the pattern is never compiled.
-    let plain = text.len() < 16 && !text.contains(['=', ':', ' ']);
-    let spans: Vec<_> = match (whole, plain) {
-        (true, _) => std::iter::once(0..text.len()).collect(),
-        (false, true) => Vec::new(),
-        (false, false) => secret_spans(text).collect(),
+/// Where `secret` stands in `text`. A short one would turn up inside ordinary words, so it must stand alone.
+fn occurrences(text: &str, secret: &str) -> Vec<Range<usize>> {
+    let found = text.match_indices(secret).map(|(at, _)| at..at + secret.len());
+    let counts = |span: &Range<usize>| match secret.len() {
+        ..3 => span.len() == text.len(),
+        3..6 => {
+            !text[..span.start].ends_with(char::is_alphanumeric) && !text[span.end..].starts_with(char::is_alphanumeric)
+        }
+        _ => true,
     };
-    for span in spans.into_iter().rev() {
-        found.push(text[span.clone()].to_owned());
-        text.replace_range(span, MASK);
-    }
+    found.filter(counts).collect()
 }
 
-fn hide_json(name: &str, value: &mut Value, found: &mut Vec<String>) {
+/// `text` with each span masked. They may overlap.
+fn without(text: &str, mut spans: Vec<Range<usize>>) -> String {
+    spans.sort_by_key(|span| span.start);
+    let (mut masked, mut done) = (String::new(), 0);
+    for span in spans.into_iter().filter(|span| !span.is_empty()) {
+        if let Some(kept) = text.get(done..span.start) {
+            masked.extend([kept, MASK]);
+        }
+        done = done.max(span.end);
+    }
+    masked + text.get(done..).unwrap_or_default()
+}
+
+/// Hides `text` if it is a secret's value, or else the secrets in it, and adds them to `found`.
+fn hide(whole: bool, text: &mut String, found: &mut Vec<String>) {
+    let mut spans = if whole { std::iter::once(0..text.len()).collect() } else { secrets::in_value(text) };
+    spans.extend(FROM_ENVIRONMENT.lock().iter().flat_map(|secret| occurrences(text, secret)));
+    found.extend(spans.iter().filter_map(|span| text.get(span.clone())).filter(|it| !it.is_empty()).map(String::from));
+    *text = without(text, spans);
+}
+
+pub(super) fn mask_value(text: &str) -> String {
+    let mut masked = text.to_owned();
+    hide(false, &mut masked, &mut Vec::new());
+    masked
+}
+
+fn hide_json(secret: bool, value: &mut Value, found: &mut Vec<String>) {
     match value {
-        Value::String(text) => hide(name, text, found),
-        Value::Array(items) => items.iter_mut().for_each(|item| hide_json(name, item, found)),
-        Value::Object(entries) => entries.iter_mut().for_each(|(name, value)| hide_json(name, value, found)),
+        Value::String(text) => hide(secret, text, found),
+        Value::Number(number) if secret => {
+            found.push(number.to_string());
+            *value = MASK.into();
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| hide_json(secret, item, found)),
+        Value::Object(entries) => {
+            entries.iter_mut().for_each(|(name, value)| hide_json(secret || is_secret(name), value, found));
+        }
         Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }
 
+/// Whether the argument after this one is a secret.
+fn announces_secret(arg: &str) -> bool {
+    arg.starts_with('-') && !arg.contains(['=', ' ']) && is_secret(arg)
+}
+
 fn hide_args(settings: &mut Settings, found: &mut Vec<String>) {
-    let mut flag = String::new();
+    let mut announced = false;
     for arg in &mut settings.args {
-        let is_flag = arg.starts_with('-');
-        hide(if is_flag { "" } else { &flag }, arg, found);
-        flag = if is_flag && !arg.contains('=') { arg.clone() } else { String::new() };
+        let secret = std::mem::replace(&mut announced, announces_secret(arg)) && !arg.starts_with('-');
+        hide(secret, arg, found);
+    }
+}
+
+/// Each expression in `node`, to be read before it is trusted. Of one that gives a secret, only the strings are hidden.
+pub(super) fn masked_scripts(node: &Node, secret: bool) -> Vec<(Origin, String)> {
+    match &node.value {
+        node::Value::Script(code) => {
+            let masked = if secret { without(code, secrets::in_literals(code)) } else { mask_value(code) };
+            vec![(node.origin.clone(), masked)]
+        }
+        node::Value::List(items) => {
+            let announced =
+                std::iter::once(false).chain(items.iter().map(|it| it.as_str().is_some_and(announces_secret)));
+            items
+                .iter()
+                .zip(announced)
+                .flat_map(|(item, announced)| masked_scripts(item, secret || announced))
+                .collect()
+        }
+        _ => node.entries().iter().flat_map(|it| masked_scripts(&it.node, secret || is_secret(&it.key))).collect(),
+    }
+}
+
+/// A warning for each value in `node` that was copied from where it had been masked.
+pub(super) fn leftover_masks(node: &Node) -> Vec<Problem> {
+    match &node.value {
+        node::Value::String(text) if text.contains(MASK) => {
+            let problem = Problem::warning(format!("this value holds the mask {MASK}, which is sent as it stands"));
+            vec![problem.at(&node.origin).fix("put back the secret that --dump-config left out")]
+        }
+        node::Value::List(items) => items.iter().flat_map(leftover_masks).collect(),
+        _ => node.entries().iter().flat_map(|entry| leftover_masks(&entry.node)).collect(),
     }
 }
 
 /// The settings fit to be shown, and the secrets that were taken out.
 pub(super) fn mask(settings: &Settings) -> (Settings, Vec<String>) {
     let (mut masked, mut found) = (settings.clone(), Vec::new());
-    hide("", &mut masked.command, &mut found);
+    hide(false, &mut masked.command, &mut found);
     hide_args(&mut masked, &mut found);
-    masked.env.iter_mut().for_each(|(name, value)| hide(name, value, &mut found));
-    hide_json("", &mut masked.initialization_options, &mut found);
-    hide_json("", &mut masked.configuration, &mut found);
+    masked.env.iter_mut().for_each(|(name, value)| hide(is_secret(name), value, &mut found));
+    hide_json(false, &mut masked.initialization_options, &mut found);
+    hide_json(false, &mut masked.configuration, &mut found);
     (masked, found)
 }
 
@@ -88,18 +148,26 @@ pub fn masked_args(settings: &Settings) -> Vec<String> {
 
 /// For people: masked, with quotes around a word that holds a space.
 pub fn command_line(settings: &Settings) -> String {
-    let mut command = settings.command.clone();
-    hide("", &mut command, &mut Vec::new());
-    let quote =
-        |word: String| if word.is_empty() || word.contains(char::is_whitespace) { format!("{word:?}") } else { word };
-    std::iter::once(command).chain(masked_args(settings)).map(quote).collect::<Vec<_>>().join(" ")
+    let words = std::iter::once(mask_value(&settings.command)).chain(masked_args(settings));
+    words.map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// Each variable as `NAME=value`, masked and quoted like a [`command_line`].
+pub fn masked_env(settings: &Settings) -> Vec<String> {
+    mask(settings).0.env.into_iter().map(|(name, value)| format!("{name}={}", quote(value))).collect()
+}
+
+fn quote(word: String) -> String {
+    if word.is_empty() || word.contains(char::is_whitespace) { format!("{word:?}") } else { word }
 }
 
 /// Takes a server's secrets out of text that may quote them, such as its stderr.
 pub fn mask_secrets_of(settings: &Settings, text: &str) -> String {
-    // A shorter one would turn up inside ordinary words.
-    let secrets = mask(settings).1.into_iter().filter(|secret| secret.len() >= 6);
-    secrets.fold(text.to_owned(), |text, secret| text.replace(&secret, MASK))
+    let (masked, secrets) = mask(settings);
+    // However short a secret is, it is found in the command line that holds it.
+    let text =
+        text.replace(&settings.command, &masked.command).replace(&settings.args.join(" "), &masked.args.join(" "));
+    without(&text, secrets.iter().flat_map(|secret| occurrences(&text, secret)).collect())
 }
 
 #[cfg(test)]
@@ -115,10 +183,23 @@ mod tests {
             ("- --api-key\n- abc\n- --stdio", "- --api-key\n- ***\n- --stdio"),
             ("command: x --secret=abc", "command: x --secret=***"),
             ("url: https://me:abc@host/", "url: https://me:***@host/"),
+            ("a:\n  TOKEN: |\n    ab\n    cd\n  B: c", "a:\n  TOKEN: *\n    **\n    **\n  B: c"),
+            ("secrets:\n  a: bc\n  d:\n  - e\nf: g", "secrets:\n  a: **\n  d:\n  - *\nf: g"),
+            ("x: {secrets: {a: [b]}, keywordCase: up}", "x: {secrets: {******}, keywordCase: up}"),
+            ("x: {KEY: !!js \"a ?? 'b'\"}", "x: {KEY: !!js \"********\"}"),
+            ("MY_SECRET: \"abc\n", "MY_SECRET: \"***\n"),
+            ("  API_TOKEN abc", "  API_TOKEN****"),
+            ("TOKEN: a,b", "TOKEN: ***"),
             ("command: pyright-langserver --stdio", "command: pyright-langserver --stdio"),
         ] {
             assert_eq!(mask_source(source), masked);
         }
+    }
+
+    #[test]
+    fn a_variable_that_an_expression_named_is_hidden_under_any_name() {
+        FROM_ENVIRONMENT.lock().insert("from-the-environment".into());
+        assert_eq!(mask_value("--id=from-the-environment"), "--id=***");
     }
 
     #[test]

@@ -14,13 +14,14 @@ mod patch;
 mod problem;
 mod profile;
 mod script;
+mod secrets;
 mod server;
 mod table;
 mod yaml;
 
-pub use compose::{Draft, Input};
+pub use compose::{Draft, Input, MAX_FILE_BYTES};
 pub use dump::dump;
-pub use mask::{command_line, mask_secrets_of, masked_args};
+pub use mask::{command_line, mask_secrets_of, masked_args, masked_env};
 pub use names::{Package, nearest};
 pub use node::Node;
 pub use origin::{Origin, SourceFile, Spot};

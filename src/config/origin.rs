@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::mask::mask_source;
 use super::yaml;
 use crate::text::{Offset, Text};
 use crate::tool::Cursor;
@@ -82,11 +81,6 @@ impl Origin {
             Some(end + usize::from(rest[end..].starts_with(['"', '\''])))
         });
         Spot { cursor: text.position(Offset(start)).into(), span: start..start + written.unwrap_or(rest.len()) }
-    }
-
-    /// What stands there, as far as its first line goes, with secrets masked.
-    pub fn excerpt(&self) -> String {
-        mask_source(self.file.text.as_str()).get(self.spot().span).unwrap_or_default().into()
     }
 
     /// A scalar's own characters: `3.10` where its value is 3.1.

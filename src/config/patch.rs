@@ -10,6 +10,8 @@ pub(super) enum Base {
     Whole,
     /// DSH's own rows are not here, and the patch may well be for one of them.
     Partial,
+    /// The same, but the user named this patch for this run, and would take silence for its effect.
+    PartialButNamed,
 }
 
 pub(super) fn is_patch(row: &Node) -> bool {
@@ -56,8 +58,10 @@ fn apply_one(rows: &mut Vec<Node>, patch: &Node, base: Base) -> Result<(), Optio
     let mut ids = Vec::new();
     let Some(target) = find(rows, &name, &mut ids) else {
         let near = id.as_str().and_then(|id| nearest(id, ids.iter().map(String::as_str)));
-        if base == Base::Partial && !concerns_lsp(patch) {
-            return Err(None);
+        let is_slip = near.zip(id.as_str()).is_some_and(|(near, id)| strsim::osa_distance(near, id) == 1);
+        if base != Base::Whole && !is_slip && !concerns_lsp(patch) {
+            let fix = "correct the id, unless it is that of one of DSH's own rows, which symwalk does not read";
+            return Err(skip(format!("no row has the id {name}"), id, fix).filter(|_| base == Base::PartialButNamed));
         }
         let fix = near.map_or_else(|| under_insert.into(), |near| format!("write `id: {near}`; or, {under_insert}"));
         return Err(skip(format!("no row has the id {name}"), id, &fix));

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compose::{Content, Row};
 use super::node::{Node, Value};
-use super::{Problem, dsh_home};
+use super::{Problem, dsh_home, mask};
 use crate::seam::Uri;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -58,6 +58,7 @@ pub(super) fn evaluate(rows: &mut [Row], folder: &Path, problems: &mut Vec<Probl
         let base_url = format!("{}/", Uri::from_path(&row.context.base).as_str().trim_end_matches('/'));
         for (node, condition) in scripts(row) {
             let Value::Script(code) = &node.value else { continue };
+            mask::note_variables(code);
             jobs.push(Job { row: index, code: code.clone(), base_url: base_url.clone(), condition });
             nodes.push(node);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::fields::{Fields, wrong_type};
 use super::node::{Entry, Node, Value};
-use super::{Origin, Problem, Severity};
+use super::{Origin, Problem, Severity, mask};
 use crate::seam::{Code, Extension, Mapping, ProviderId};
 use crate::stdio::Settings;
 
@@ -86,6 +86,7 @@ fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Serv
         return None;
     }
     let earlier = problems.len();
+    problems.extend(mask::leftover_masks(node));
     let mut fields = Fields::new(node, &KEYS, &["command", "extensionToLanguage"], problems);
     let command = fields.require("command", &owner, origin, "NAME").and_then(|node| command(node, &mut fields));
     let languages = fields.require("extensionToLanguage", &owner, origin, MAPPING_EXAMPLE);
@@ -131,7 +132,9 @@ fn command(node: &Node, fields: &mut Fields<'_, '_>) -> Option<String> {
         command = node.origin.file().folder().join(command.trim_start_matches("./")).display().to_string();
         refusal = refusal.or(Some("DSH refuses a relative path in `command`"));
     }
-    let problem = |refusal| Problem::new(Severity::Dsh, refusal).at(&node.origin).fix(format!("write {command}"));
+    let problem = |refusal| {
+        Problem::new(Severity::Dsh, refusal).at(&node.origin).fix(format!("write {}", mask::mask_value(&command)))
+    };
     fields.problems.extend(refusal.map(problem));
     Some(command)
 }
@@ -192,7 +195,20 @@ fn mapping(server: &Entry, languages: &Node, fields: &mut Fields<'_, '_>) -> Opt
     }
     let mut pairs = Vec::new();
     for Entry { key, key_origin, node } in languages.entries() {
+        let several = Vec::from_iter(key.split([',', ';', '|', ' ']).filter(|part| !part.is_empty()));
+        let unspaced = key.split_once(':').filter(|_| matches!(node.value, Value::Null));
         let problem = match (Extension::parse(key), node.as_str()) {
+            _ if let Some((extension, language)) = unspaced => {
+                invalid(format!("{key:?} is read as one key, as no space follows its colon"), key_origin)
+                    .fix(format!("write '{extension}': {language}"))
+            }
+            (_, language) if several.len() > 1 => {
+                let pair =
+                    |part: &&str| format!("'.{}': {}", part.trim_start_matches(['*', '.']), language.unwrap_or("ID"));
+                let fix =
+                    format!("give each a key of its own: {{{}}}", Vec::from_iter(several.iter().map(pair)).join(", "));
+                invalid(format!("{key:?} names several extensions"), key_origin).fix(fix)
+            }
             (Err(_), _) => {
                 let last = key.rsplit(['.', '/', '\\', ' ']).next().filter(|last| !last.is_empty()).unwrap_or("py");
                 let fix = format!("only what follows a file's last dot counts, one to a key: write '.{last}'");

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::compose::{Content, Draft};
 use super::fields::{Fields, wrong_type};
 use super::node::{Node, Value};
-use super::{Origin, Package, Problem, Server, read_servers, script};
+use super::{Origin, Package, Problem, Server, mask, read_servers, script};
 use crate::seam::Code;
 use crate::tool::Limits;
 
@@ -44,10 +44,13 @@ impl Draft {
         self.into_table()
     }
 
-    /// Where each `!!js` that would be run stands.
-    pub fn scripts(&self) -> Vec<Origin> {
-        let mut rows = self.rows.clone();
-        rows.iter_mut().flat_map(script::scripts).map(|(node, _)| node.origin.clone()).collect()
+    /// Each `!!js` that would be run: where it stands, and its code with secrets masked.
+    pub fn scripts(&self) -> Vec<(Origin, String)> {
+        let nodes = self.rows.iter().flat_map(|row| {
+            let config = if let Content::Lsp(_, node) = &row.content { node.get("config") } else { None };
+            row.context.conditions.iter().chain(config)
+        });
+        nodes.flat_map(|node| mask::masked_scripts(node, false)).collect()
     }
 
     fn into_table(mut self) -> Table {

@@ -1,10 +1,12 @@
 //! YAML text to [`Node`]s, and from a node back to its place in the text.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex::{Captures, Regex};
 use serde::de::{self, DeserializeSeed, EnumAccess, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::node::{Entry, Node, Value};
@@ -61,7 +63,25 @@ fn with_header(text: &Text) -> (String, usize) {
     let first = lines.find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let has_marker = first.is_some_and(|line| line.starts_with("---") || line.starts_with('%'));
     let header = format!("{KEEP_TAGS}{}", if has_marker { "" } else { "---\n" });
-    (format!("{header}{}", text.as_str()), header.len())
+    (format!("{header}{}", join_surrogates(text.as_str())), header.len())
+}
+
+/// JSON may escape an emoji as two halves, which YAML refuses. Spaces after each string keep every offset.
+fn join_surrogates(text: &str) -> Cow<'_, str> {
+    static PATTERNS: LazyLock<Option<(Regex, Regex)>> = LazyLock::new(|| {
+        let pair = Regex::new(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2}){2}");
+        Regex::new(r#""(?:[^"\\]|\\.)*""#).ok().zip(pair.ok())
+    });
+    let applies = (text.contains("\\ud") || text.contains("\\uD")) && serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let Some((string, pair)) = applies.then(|| PATTERNS.as_ref()).flatten() else { return text.into() };
+    let join = |escape: &Captures| {
+        let joined = serde_json::from_str::<char>(&format!("\"{}\"", &escape[0])).ok().filter(|it| !it.is_ascii());
+        joined.map_or_else(|| escape[0].to_owned(), String::from)
+    };
+    string.replace_all(text, |written: &Captures| {
+        let joined = pair.replace_all(&written[0], join);
+        format!("{joined}{}", " ".repeat(written[0].len() - joined.len()))
+    })
 }
 
 /// The parser reads a whole file before it refuses deep nesting, and slows with the depth.
@@ -322,12 +342,23 @@ impl<'de> Visitor<'de> for Build<'_> {
         let (tag, value) = tagged.variant::<String>()?;
         match tag.as_str() {
             "!js" => Ok(Value::Script(self.keep(&value.newtype_variant::<String>()?))),
-            "!str" | "!" => Ok(Value::String(self.keep(&value.newtype_variant::<String>()?))),
-            "!int" | "!float" | "!bool" | "!null" | "!map" | "!seq" => value.newtype_variant_seed(self),
+            "!str" | "!" | "!binary" | "!timestamp" => {
+                Ok(Value::String(self.keep(&value.newtype_variant::<String>()?)))
+            }
+            "!int" | "!float" | "!bool" | "!null" | "!map" | "!seq" | "!set" | "!omap" | "!pairs" => {
+                value.newtype_variant_seed(self)
+            }
+            // Read as it was meant, so that this is the only error.
+            "js" => {
+                let problem = Problem::error("the tag `!js` lacks its second `!`").at(self.origin);
+                self.walk.report(problem.fix("JavaScript is tagged `!!js`"));
+                Ok(Value::Script(self.keep(&value.newtype_variant::<String>()?)))
+            }
             _ => {
-                let problem = Problem::error(format!("the tag `!{tag}` is not known")).at(self.origin);
+                // It is not named, as it may be a password that starts with `!`.
+                let problem = Problem::error("this starts with `!`, and is no known tag").at(self.origin);
                 self.walk.report(problem.fix("JavaScript is tagged `!!js`; put text that starts with ! in quotes"));
-                value.newtype_variant::<IgnoredAny>().map(|_| Value::Null)
+                value.newtype_variant::<IgnoredAny>().map(|_| Value::String(format!("!{tag}")))
             }
         }
     }
@@ -360,7 +391,16 @@ mod tests {
         let node = read("a: !!js 1\nb: {__jsExpr: x}\nc: !!str 5\nd: yes\ne: !!int 5").0.unwrap();
         let kinds = ["a", "b", "c", "d", "e"].map(|key| node.get(key).unwrap().kind());
         assert_eq!(kinds, ["a !!js expression", "a !!js expression", "a string", "a string", "a number"]);
-        assert_eq!(read("a: !js 1").1[0].message, "the tag `!js` is not known");
+        assert_eq!(read("a: !js 1").1[0].message, "the tag `!js` lacks its second `!`");
+        assert_eq!(read("a: !!binary aGk=\nb: !!timestamp 2020-01-01\nc: !!set {x}").1, []);
+    }
+
+    #[test]
+    fn json_may_escape_an_emoji_in_halves() {
+        let text = r#"{"a\ud83d\uDE00": "\\ud83d\ud83d\ude00", "b": "it"}"#;
+        let node = read(text).0.unwrap();
+        assert_eq!(node.text("a😀"), Some(r"\ud83d😀"));
+        assert_eq!(&text[node.get("b").unwrap().origin.spot().span], "\"it\"");
     }
 
     #[test]

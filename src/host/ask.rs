@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::setup::Standing;
-use super::{Host, Purpose, how_to_route, trust};
+use super::{Host, Purpose, how_to_route};
 use crate::config::Package;
 use crate::seam::{Answer, Cancel, Code, Error, Extension, ProviderId};
 use crate::tool::Call;
@@ -13,9 +12,9 @@ const BY_NAME: &str = "Matched by name, with no language server: a result may be
 impl Host {
     /// Asks through the registry. A preset that cannot start gives way to the next choice, with a note.
     pub async fn ask(&self, call: &Call, cancel: &Cancel) -> Result<Answer, Error> {
-        let waits = self.purpose == Purpose::Agent && !matches!(self.setup().standing, Standing::Trusted);
-        // `symwalk trust` may have been run since, and an agent cannot restart its tools.
-        if waits && trust::path(&self.root).is_some_and(|path| path.exists()) {
+        // Trust or the config may have changed since, and an agent or a script cannot restart its tools.
+        let is_stale = !self.purpose.has_screen() && self.sources.lock().have_changed();
+        if is_stale {
             self.reload().ok();
         }
         let (limits, extension) = (self.limits(), Extension::of(&call.file_path));
@@ -32,7 +31,7 @@ impl Host {
                 Err(error) => {
                     let slot = self.slots().into_iter().find(|slot| *slot.server.id() == id);
                     if error.code != Code::StartFailed || !self.give_way(&id, &error, extension) {
-                        return Err(slot.map_or(error.clone(), |slot| slot.explain(error, &self.root)));
+                        return Err(slot.map_or(error.clone(), |slot| slot.explain(error, self)));
                     }
                 }
             }
@@ -53,8 +52,14 @@ impl Host {
         }
         let mut answer = call.run(&self.by_name, &self.root, self.limits(), cancel).await?;
         let root = self.root.display();
+        let edited = self.routes.lock().is_edited();
+        let why = if edited {
+            "this workspace's config has changed since it was trusted"
+        } else {
+            "this workspace is not trusted"
+        };
         let remedy = format!(
-            "Language servers run a project's code, and this workspace is not trusted. \
+            "Language servers run a project's code, and {why}. \
              For exact answers, ask the user to run `symwalk trust` in {root}."
         );
         answer.notes.splice(..0, [BY_NAME.into(), remedy]);
@@ -80,6 +85,9 @@ impl Host {
             notes.insert(0, BY_NAME.into());
             notes.push(format!("For exact answers, {}.", how_to_route(extension)));
         }
+        let refused = routes.refused.iter().filter(|_| !self.purpose.has_screen());
+        notes
+            .extend(refused.map(|fault| format!("The config has an error, so the last good one is in force: {fault}")));
         answer.notes.splice(..0, notes);
         answer
     }

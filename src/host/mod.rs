@@ -29,7 +29,7 @@ use crate::seam::{Events, Extension, Mapping, ProviderId, Registration, Registry
 use crate::syntax::{self, Syntax};
 use crate::tool::Limits;
 use routes::Routes;
-use setup::Standing;
+use setup::{Sources, Standing};
 
 /// A provider as the user should see it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub struct Host {
     /// Held while a config is read, so that an older reading cannot replace a newer one.
     reloading: Mutex<()>,
     /// What the latest reading looked for, even if it failed.
-    config_files: Mutex<Vec<PathBuf>>,
+    sources: Mutex<Sources>,
 }
 
 impl Host {
@@ -76,8 +76,8 @@ impl Host {
         let (events, syntax) = (Events::default(), Syntax::new(purpose.reach()));
         let (registry, by_name) = (Registry::default(), Registry::default());
         let builtin = Mapping::new(ProviderId::builtin(), syntax::languages())?;
-        let config_files = Mutex::new(setup.paths.clone());
-        let routes = Routes::new(setup, &registry, purpose.reach(), events.clone(), syntax.clone())?;
+        let sources = Mutex::new(setup.sources.clone());
+        let routes = Routes::new(setup, &registry, purpose, events.clone(), syntax.clone())?;
         Ok(Arc::new(Self {
             _by_name_registration: by_name.register(builtin, syntax.clone())?,
             routes: Mutex::new(routes),
@@ -89,7 +89,7 @@ impl Host {
             syntax,
             registry,
             by_name,
-            config_files,
+            sources,
         }))
     }
 
@@ -218,20 +218,18 @@ impl Host {
 
     /// The files whose change calls for [`Host::reload`]. Some may not exist yet.
     pub fn config_files(&self) -> Vec<PathBuf> {
-        self.config_files.lock().clone()
+        self.sources.lock().paths()
     }
 
-    /// Reads the config again and swaps providers in one step. Unchanged servers keep running; after an error, and
-    /// until an edited workspace config is trusted, the last good config stays in force.
+    /// Reads the config again and swaps providers in one step. Unchanged servers keep running; after an error the
+    /// last good config stays in force, as it does on a screen until an edit is trusted. Without trust, servers end.
     pub fn reload(&self) -> Result<(), HostError> {
         let _alone = self.reloading.lock();
         let setup = Setup::read(&self.options, &self.root, self.purpose);
-        self.config_files.lock().clone_from(&setup.paths);
         let mut routes = self.routes.lock();
+        self.sources.lock().clone_from(&setup.sources);
         if let Err(error) = setup.refuse_errors() {
-            // Trust that was just given must not be asked for again.
-            routes.refused = matches!(setup.standing, Standing::Trusted).then(|| error.one_line());
-            routes.latest_standing = setup.standing;
+            routes.refuse(setup.standing, error.one_line())?;
             return Err(error);
         }
         Ok(routes.adopt(setup)?)

@@ -20,15 +20,16 @@ pub struct Options {
 }
 
 impl Options {
-    /// The canonical root for a file or folder as typed, or for the current folder.
+    /// The canonical root for a file or folder as typed, with its links unresolved, or for the current folder.
     pub fn root_for(&self, target: Option<&Path>) -> Result<PathBuf, HostError> {
         if let Some(root) = &self.root {
             return Ok(workspace::canonical_root(root)?);
         }
-        let canonical = |path: &Path| {
-            path.canonicalize().map_err(|error| HostError::Target { path: path.into(), why: error.into() })
+        let existing = |path: &Path| {
+            let absolute = path.metadata().and_then(|_| std::path::absolute(path));
+            absolute.map_err(|error| HostError::Target { path: path.into(), why: error.into() })
         };
-        let target = target.map(canonical).transpose()?;
+        let target = target.map(existing).transpose()?;
         Ok(workspace::choose_root(target.as_deref(), &workspace::canonical_root(Path::new("."))?))
     }
 
@@ -58,6 +59,11 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    /// A screen watches the config's files itself, and shows what is wrong with them.
+    pub(super) fn has_screen(self) -> bool {
+        matches!(self, Self::Explorer | Self::Replay)
+    }
+
     pub(super) fn reach(self) -> Reach {
         match self {
             Self::Command | Self::Agent => Reach::Root,

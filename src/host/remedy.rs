@@ -1,11 +1,13 @@
 //! What to do about a server that is missing or has failed.
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::{Layer, Slot, presets};
+use super::{Host, Layer, Slot, presets};
 use crate::config;
 use crate::seam::{Code, Error, Extension};
 use crate::stdio::{Settings, resolve_command};
+use crate::tool::Limits;
 
 /// How to get a server for an extension. It reads on from "For exact answers, ".
 pub fn how_to_route(extension: &Extension) -> String {
@@ -22,18 +24,52 @@ pub fn args_line(settings: &Settings) -> String {
     format!("`args: [{}]`", Vec::from_iter(quoted).join(", "))
 }
 
+impl Host {
+    /// What to do about a query that ran out of time, if the config allows it less than `usual`.
+    pub fn fix_for_timeout(&self, usual: Duration) -> Option<String> {
+        let (limits, origin) = self.setup().limits.clone().filter(|(limits, _)| limits.timeout < usual)?;
+        let (allowed, default) = (limits.timeout.as_millis(), Limits::default().timeout.as_millis());
+        Some(format!(
+            "`timeoutMs` at {origin} allows only {allowed} milliseconds, the server's start included: raise it; the default is {default}"
+        ))
+    }
+}
+
 impl Slot {
     /// Adds to a server's failure what would mend it and where it is configured, and takes its secrets out.
-    pub(super) fn explain(&self, mut error: Error, root: &Path) -> Error {
-        if matches!(error.code, Code::StartFailed | Code::ServerFailed | Code::MalformedResponse | Code::NotReady) {
-            if let Some(fix) = self.fix_for_command(root) {
-                error.message += &format!("\nfix: {fix}");
-            }
+    pub(super) fn explain(&self, mut error: Error, host: &Host) -> Error {
+        if let Some(fault) = self.unrunnable(host.root()).filter(|_| error.code == Code::StartFailed) {
+            error.message.replace_range(..error.message.find('\n').unwrap_or(error.message.len()), &fault);
+        }
+        let fix = match error.code {
+            Code::NotReady | Code::Timeout => host.fix_for_timeout(Limits::default().timeout),
+            Code::StartFailed => self.fix_for_command(host.root()),
+            _ => self.fix_for_size(&error),
+        };
+        error.message.extend(fix.iter().map(|fix| format!("\nfix: {fix}")));
+        let is_its_own =
+            matches!(error.code, Code::StartFailed | Code::ServerFailed | Code::MalformedResponse | Code::NotReady);
+        if is_its_own || fix.is_some() {
             let source = if self.layer == Layer::Preset { "a preset".into() } else { self.source() };
             error.message += &format!("\nconfig: {source}; `symwalk check` tells more");
         }
         error.message = config::mask_secrets_of(&self.server.settings, &error.message);
         error
+    }
+
+    /// What is wrong with a command that is there and cannot be run.
+    pub fn unrunnable(&self, root: &Path) -> Option<String> {
+        let settings = &self.server.settings;
+        let path = Path::new(&settings.command);
+        (path.is_absolute() && path.exists() && resolve_command(settings, root).is_none())
+            .then(|| format!("the command {:?} is not an executable file", settings.command))
+    }
+
+    /// What to do if `error` refuses a source for this server's limit.
+    pub fn fix_for_size(&self, error: &Error) -> Option<String> {
+        let limit = self.server.settings.max_document_bytes;
+        (error.code == Code::SourceRefused && error.message.ends_with(&format!("the limit is {limit}")))
+            .then(|| format!("raise this server's `maxDocumentBytes`, which is {limit} and counts bytes"))
     }
 
     /// What to do about a command that is not there. `None` if it is.
@@ -44,8 +80,8 @@ impl Slot {
         }
         let command = settings.command.as_str();
         let known = presets::servers().iter().map(|server| server.settings.command.as_str());
-        Some(if Path::new(command).is_absolute() && Path::new(command).exists() {
-            format!("{command} is not an executable file: name the program itself, and `chmod +x` it")
+        Some(if self.unrunnable(root).is_some() {
+            "name the program itself, and `chmod +x` it; or name its interpreter, with the script in `args`".into()
         } else if let Some(split) = split_command(settings) {
             format!("no shell splits `command`: write `command: {}` and {}", split.command, args_line(&split))
         } else if self.server.entry.get("env").is_some_and(|env| env.get("PATH").is_some()) {

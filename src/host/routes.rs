@@ -6,6 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::task::JoinHandle;
 
+use super::Purpose;
 use super::setup::{Layer, Setup, Standing};
 use crate::config::Server;
 use crate::seam::{
@@ -13,7 +14,6 @@ use crate::seam::{
 };
 use crate::stdio::StdioProvider;
 use crate::syntax::{self, Syntax};
-use crate::workspace::Reach;
 
 /// A server and its place among the routes.
 #[derive(Clone)]
@@ -75,7 +75,8 @@ pub(super) struct Routes {
     registration: Registration,
     /// Servers that have left the config and are being shut down.
     ending: Vec<JoinHandle<()>>,
-    reach: Reach,
+    may_start: bool,
+    purpose: Purpose,
     events: Events,
     syntax: Arc<Syntax>,
 }
@@ -84,12 +85,13 @@ impl Routes {
     pub fn new(
         setup: Setup,
         registry: &Registry,
-        reach: Reach,
+        purpose: Purpose,
         events: Events,
         syntax: Arc<Syntax>,
     ) -> Result<Self, Error> {
         let mut routes = Self {
             latest_standing: setup.standing.clone(),
+            may_start: matches!(setup.standing, Standing::Trusted),
             setup: Arc::new(setup),
             refused: None,
             slots: Vec::new(),
@@ -97,7 +99,7 @@ impl Routes {
             failures: HashMap::new(),
             registration: registry.registration(),
             ending: Vec::new(),
-            reach,
+            purpose,
             events,
             syntax,
         };
@@ -107,15 +109,36 @@ impl Routes {
 
     pub fn adopt(&mut self, setup: Setup) -> Result<(), Error> {
         (self.latest_standing, self.refused) = (setup.standing.clone(), None);
-        let only_edited = matches!(&setup.standing, Standing::Pending(pending) if pending.edited);
-        if only_edited && matches!(self.setup.standing, Standing::Trusted) {
+        if self.runs_on_while_asking() {
             return Ok(());
         }
+        self.may_start = matches!(setup.standing, Standing::Trusted);
         let same =
             |id: &ProviderId| setup.candidates.iter().any(|(layer, it)| *layer == Layer::Preset && it.id() == id);
         self.failures.retain(|id, _| same(id));
         self.setup = Arc::new(setup);
         self.settle()
+    }
+
+    /// Keeps the last good config in place of a reading with errors. Trust that has ended still ends its servers.
+    pub fn refuse(&mut self, standing: Standing, fault: String) -> Result<(), Error> {
+        let trusted = matches!(standing, Standing::Trusted);
+        // Trust that was just given must not be asked for again.
+        (self.latest_standing, self.refused) = (standing, trusted.then_some(fault));
+        if trusted || self.runs_on_while_asking() {
+            return Ok(());
+        }
+        self.may_start = false;
+        self.settle()
+    }
+
+    pub fn is_edited(&self) -> bool {
+        matches!(&self.latest_standing, Standing::Pending(pending) if pending.edited)
+    }
+
+    /// A person sees the question about an edit, and meanwhile keeps the servers that were trusted.
+    fn runs_on_while_asking(&self) -> bool {
+        self.may_start && self.is_edited() && self.purpose.has_screen()
     }
 
     /// Hands a preset's extensions to the next choices. False, with nothing changed, if none would take `extension`.
@@ -157,7 +180,7 @@ impl Routes {
             // A mapping with no extension is refused.
             let routed = Mapping::new(server.id().clone(), free).ok();
             if routed.is_some() || failure.is_some() || *layer != Layer::Preset {
-                let running = matches!(self.setup.standing, Standing::Trusted).then(|| self.provider_for(server));
+                let running = self.may_start.then(|| self.provider_for(server));
                 slots.push(Slot { layer: *layer, server: server.clone(), routed, failure, running });
             }
         }
@@ -184,7 +207,7 @@ impl Routes {
         let same = |slot: &&Slot| slot.server.mapping == server.mapping && slot.server.settings == server.settings;
         self.slots.iter().find(same).and_then(|slot| slot.running.clone()).unwrap_or_else(|| {
             let (id, settings) = (server.id().clone(), server.settings.clone());
-            StdioProvider::new(id, &server.mapping, settings, self.reach, self.events.clone())
+            StdioProvider::new(id, &server.mapping, settings, self.purpose.reach(), self.events.clone())
         })
     }
 }

@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::trust::{self, Grant};
 use super::{HostError, Options, Purpose, config_dir, presets};
 use crate::config::{self, Draft, Input, Origin, Package, Problem, Server, Severity, SourceFile, Table};
 use crate::seam::{Mapping, ProviderId};
 use crate::stdio::resolve_command;
+use crate::text::{self, Text};
 use crate::tool::Limits;
 
 const FILE_NAME: &str = "cordis.yml";
@@ -43,6 +44,36 @@ pub(super) struct Pending {
     pub edited: bool,
 }
 
+/// Every file that a reading looked for, with what it held. They are small, and unlike a time, text cannot hide an edit.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Sources(IndexMap<PathBuf, Option<Text>>);
+
+impl Sources {
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.keys().cloned().collect()
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.0.iter().any(|(path, text)| Self::read(path) != *text)
+    }
+
+    fn read(path: &Path) -> Option<Text> {
+        text::read(path, config::MAX_FILE_BYTES).ok()
+    }
+
+    /// To be called before the file is used, so that a change in between counts as a later one.
+    fn add(&mut self, path: PathBuf) {
+        self.0.entry(path).or_insert_with_key(|path| Self::read(path));
+    }
+
+    fn add_draft(&mut self, draft: &Draft) {
+        for path in &draft.paths {
+            let file = draft.files.iter().find(|file| file.path.as_ref() == Some(path));
+            self.0.entry(path.clone()).or_insert(file.map(|file| file.text.clone()));
+        }
+    }
+}
+
 /// One reading of all the config that counts.
 #[derive(Debug, Default)]
 pub struct Setup {
@@ -50,7 +81,7 @@ pub struct Setup {
     pub(super) candidates: Vec<(Layer, Server)>,
     pub(super) limits: Option<(Limits, Origin)>,
     pub(super) standing: Standing,
-    pub(super) paths: Vec<PathBuf>,
+    pub(super) sources: Sources,
     /// The user has said that the workspace's code may run.
     granted: bool,
     /// Flags named the config, so there are no presets and nothing is answered by name.
@@ -66,8 +97,12 @@ pub struct Setup {
 
 impl Setup {
     pub(super) fn read(options: &Options, root: &Path, purpose: Purpose) -> Self {
+        let mut setup = Self::default();
+        if options.named_config().is_none() {
+            [root.join(FILE_NAME)].into_iter().chain(trust::path(root)).for_each(|path| setup.sources.add(path));
+        }
         let grant = Grant::load(root);
-        let mut setup = Self { granted: options.trust || grant.is_some(), ..Self::default() };
+        setup.granted = options.trust || grant.is_some();
         if let Some(input) = options.named_config() {
             setup.exact = true;
             setup.evaluate(Layer::Named, Draft::compose(&input, &options.patches, &|_| true), root);
@@ -75,7 +110,7 @@ impl Setup {
         }
         setup.read_workspace(options, root, purpose, grant);
         if let Some(path) = user_file() {
-            setup.paths.push(path.clone());
+            setup.sources.add(path.clone());
             if path.exists() {
                 setup.evaluate(Layer::User, Draft::compose(&Input::File(path), &[], &|_| true), root);
             }
@@ -91,7 +126,6 @@ impl Setup {
                 setup.add_server(Layer::Preset, server);
             }
         }
-        setup.paths = Vec::from_iter(IndexSet::<_>::from_iter(setup.paths));
         setup
     }
 
@@ -101,7 +135,7 @@ impl Setup {
             options.trust || path.starts_with(root) || grant.as_ref().is_some_and(|grant| grant.names(path))
         };
         let draft = workspace_draft(root, &may_read);
-        self.paths.extend([root.join(FILE_NAME)].into_iter().chain(trust::path(root)).chain(draft.paths.clone()));
+        self.sources.add_draft(&draft);
 
         if draft.has_rows() {
             if options.trust || (!draft.withheld && grant.as_ref().is_some_and(|grant| grant.covers(&draft.files))) {
@@ -134,7 +168,7 @@ impl Setup {
     }
 
     fn evaluate(&mut self, layer: Layer, draft: Draft, root: &Path) {
-        self.paths.extend(draft.paths.clone());
+        self.sources.add_draft(&draft);
         self.files.extend(draft.files.iter().map(|file| file.name.clone()));
         let Table { servers, limits, rows, problems } = draft.evaluate(root);
         self.limits = self.limits.take().or(limits);
@@ -198,10 +232,10 @@ pub(super) fn workspace_draft(root: &Path, may_read: &dyn Fn(&Path) -> bool) -> 
 /// What a config would run, a line for each server and each expression.
 pub(super) fn programs(draft: &Draft) -> Vec<String> {
     let server = |server: Server| {
-        let env = server.settings.env.keys().map(|name| format!("{name}=… "));
+        let env = config::masked_env(&server.settings).into_iter().map(|variable| variable + " ");
         format!("{}: {}{}", server.origin, String::from_iter(env), config::command_line(&server.settings))
     };
-    let script = |origin: Origin| format!("{origin}: {}", origin.excerpt());
+    let script = |(origin, code): (Origin, String)| format!("{origin}: !!js {code}");
     let mut lines =
         draft.clone().preview().servers.into_iter().map(server).chain(draft.scripts().into_iter().map(script));
     let mut shown = Vec::from_iter(lines.by_ref().take(100));

@@ -17,6 +17,8 @@ pub enum LogError {
     LaterVersion { format: &'static str, version: u64, latest: u64 },
     #[error("holds no `lsp` calls, so there is nothing to replay; was the agent given the tool?")]
     NoCalls,
+    #[error("is damaged: it has lines that cannot be read, and no `lsp` call among the others")]
+    Damaged,
     #[error("holds more than {megabytes} MB of steps, which is the limit")]
     TooLarge { megabytes: usize },
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::excerpt::{self, Excerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
 use super::{lines, source};
-use crate::seam::{Answer, Code, Error};
+use crate::seam::{Answer, Code, Error, Extension, Registry};
 use crate::tool::{Call, Limits, error_text, render};
 
 #[derive(Debug, thiserror::Error)]
@@ -24,11 +24,11 @@ pub struct RecordError {
     cause: io::Error,
 }
 
-#[derive(Debug)]
 pub struct Recorder {
     path: PathBuf,
     file: Mutex<File>,
     root: PathBuf,
+    routes: Registry,
 }
 
 #[derive(Serialize)]
@@ -43,7 +43,12 @@ impl Recorder {
     /// Creates `file`, or adds to it if it is a recording. `root` is canonical.
     pub fn open(file: &Path, root: &Path) -> Result<Self, RecordError> {
         let opened = open(file).map_err(|cause| RecordError { file: file.into(), cause })?;
-        Ok(Self { path: file.into(), file: Mutex::new(opened), root: root.into() })
+        Ok(Self { path: file.into(), file: Mutex::new(opened), root: root.into(), routes: Registry::default() })
+    }
+
+    /// Quotes every file that `routes` takes, and not only those with the extension of the one asked from.
+    pub fn quoting(self, routes: &Registry) -> Self {
+        Self { routes: routes.clone(), ..self }
     }
 
     /// Blocks while it reads the files that the answer names.
@@ -102,8 +107,19 @@ impl Recorder {
         was_routed && self.root.join(&call.file_path).canonicalize().is_ok_and(|path| path.starts_with(&self.root))
     }
 
+    /// An answer can name any file, as `//go:embed .env` does, and so can a link.
+    fn is_source(&self, file: &Path, call: &Call) -> bool {
+        let asked = Extension::of(&call.file_path);
+        let is_routed =
+            |file: &Path| self.routes.route(file).is_ok() || (asked.is_some() && Extension::of(file) == asked);
+        is_routed(file) && self.root.join(file).canonicalize().is_ok_and(|real| is_routed(&real))
+    }
+
     fn quote(&self, call: &Call, entry: &mut Entry) {
         for (rank, (path, spans)) in excerpt::wanted(&entry.to_step()).into_iter().enumerate() {
+            if !self.is_source(&path, call) {
+                continue;
+            }
             let Ok(text) = source::read(&self.root.join(&path)) else { continue };
             if rank == 0 {
                 entry.symbol = excerpt::name_at(text.line(call.line.get() - 1), call.cursor());

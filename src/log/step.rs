@@ -165,7 +165,15 @@ impl Step {
 impl Log {
     /// For a log that has been read to its end.
     pub fn require_calls(&self) -> Result<(), LogError> {
-        if self.steps.iter().all(|step| step.is_lesser()) { Err(LogError::NoCalls) } else { Ok(()) }
+        if self.steps.iter().any(|step| !step.is_lesser()) {
+            return Ok(());
+        }
+        Err(if self.is_damaged() { LogError::Damaged } else { LogError::NoCalls })
+    }
+
+    /// Calls may have been lost, if it has been read to its end.
+    pub fn is_damaged(&self) -> bool {
+        self.skipped_lines > 0 || self.unfinished
     }
 
     /// Which of step `index`'s hits the agent went on from: the nearest in the file of its next step.

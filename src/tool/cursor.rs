@@ -58,8 +58,9 @@ impl FromStr for Place {
         let (mut line, mut character) = (None, None);
         while let Some((rest, digits)) = path.rsplit_once(':')
             && character.is_none()
-            && !digits.is_empty()
-            && digits.bytes().all(|byte| byte.is_ascii_digit())
+            && let unsigned = digits.strip_prefix('-').unwrap_or(digits)
+            && !unsigned.is_empty()
+            && unsigned.bytes().all(|byte| byte.is_ascii_digit())
         {
             let number = digits.parse().map_err(|_| {
                 Error::new(Code::InvalidArguments, format!("{digits} is no line or column: both count from 1"))
@@ -90,7 +91,7 @@ mod tests {
             assert_eq!(place.path, PathBuf::from(path));
             assert_eq!(place.cursor().map(|cursor| cursor.to_string()).as_deref(), cursor);
         }
-        for bad in ["a.rs:0:1", "a.rs:1:0", "a.rs:99999999999"] {
+        for bad in ["a.rs:0:1", "a.rs:1:0", "a.rs:-1:2", "a.rs:99999999999"] {
             assert_eq!(bad.parse::<Place>().unwrap_err().code, Code::InvalidArguments);
         }
     }

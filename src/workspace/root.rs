@@ -31,9 +31,31 @@ fn home() -> Option<&'static Path> {
     HOME.as_deref()
 }
 
-/// The root when none was named. `target` is the file or folder to open; both paths are canonical.
+/// The root when none was named. `target` is the file or folder to open, absolute but with its links as they were
+/// typed; `current` and the result are canonical.
 pub fn choose_root(target: Option<&Path>, current: &Path) -> PathBuf {
-    choose(target, current, is_too_wide).to_owned()
+    let real = target.map(resolved);
+    let left = target.filter(|target| !target.is_dir()).and_then(|file| root_left_by_link(file, current));
+    left.unwrap_or_else(|| choose(real.as_deref(), current, is_too_wide).to_owned())
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// The root that a link on the way to `file` leads out of. A link that lies in no project only spells a path.
+fn root_left_by_link(file: &Path, current: &Path) -> Option<PathBuf> {
+    let is_repository = |folder: &&Path| folder.join(".git").exists();
+    let links = Vec::from_iter(file.ancestors().filter(|it| it.is_symlink() && !current.starts_with(resolved(it))));
+    links.into_iter().rev().find_map(|link| {
+        let folder = resolved(link.parent()?);
+        let to_repository = file.ancestors().take_while(|it| it.starts_with(link)).any(|it| is_repository(&it));
+        let holder = (folder.starts_with(current) && !to_repository).then_some(current);
+        let own = (link == file).then_some(folder.as_path());
+        let repository = folder.ancestors().find(is_repository);
+        let root = repository.into_iter().chain(holder).chain(own).find(|choice| !is_too_wide(choice))?;
+        (!resolved(file).starts_with(root)).then(|| root.to_owned())
+    })
 }
 
 fn choose<'a>(target: Option<&'a Path>, current: &'a Path, too_wide: impl Fn(&Path) -> bool) -> &'a Path {

@@ -98,7 +98,7 @@ fn a_file_that_is_no_recording_is_left_alone() {
     let fifo = scene.folder.path().join("fifo");
     nix::unistd::mkfifo(&fifo, nix::sys::stat::Mode::S_IRWXU).unwrap();
     for (path, why) in [(scene.root.join("a.rs"), "something other than a recording"), (fifo, "not a regular file")] {
-        let error = Recorder::open(&path, &scene.root).unwrap_err().to_string();
+        let error = Recorder::open(&path, &scene.root).err().unwrap().to_string();
         assert!(error.contains(why), "{error}");
     }
     assert_eq!(fs::read_to_string(scene.root.join("a.rs")).unwrap(), "let 😀 = area();\n");

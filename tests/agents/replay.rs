@@ -134,3 +134,34 @@ fn a_log_with_nothing_to_compare_does_not_pass() {
     let (status, printed, message) = run(&mut verify(&workspace));
     assert!(status == 2 && printed.contains("skipped") && message.contains("nothing was verified"), "{message}");
 }
+
+#[test]
+fn a_damaged_walk_does_not_pass() {
+    let workspace = walked();
+    let whole = fs::read_to_string(workspace.path("walk.jsonl")).unwrap();
+    let all_bad = whole.replace("\"arguments\"", "\"other\"").replace("\"text\"", "\"more\"");
+    for damaged in [format!("{whole}junk\n"), whole[..whole.len() - 9].into(), all_bad] {
+        workspace.write("walk.jsonl", damaged);
+        let (status, _, message) = run(&mut verify(&workspace));
+        assert!(status == 2 && message.contains("is damaged"), "{message}");
+    }
+}
+
+#[test]
+fn a_server_that_started_neither_time_verifies_nothing() {
+    let workspace = Workspace::new(&[("a.py", "area()\n")]);
+    let config = workspace.config(&[".py"], &["--fault", "exit-at-start"]);
+    run(workspace.symwalk().args(["query", "def", "a.py:1:1", "--record", "walk.jsonl", "--config"]).arg(&config));
+    let (status, printed, _) =
+        run(workspace.symwalk().args(["replay", "walk.jsonl", "--verify", "--config"]).arg(config));
+    assert!(status == 2 && printed.starts_with("1.   FAILED") && printed.contains("LSP_START_FAILED"), "{printed}");
+}
+
+#[test]
+fn verifying_another_root_is_said_first() {
+    let (workspace, elsewhere) = (walked(), Workspace::new(&[]));
+    fs::copy(workspace.path("walk.jsonl"), elsewhere.path("walk.jsonl")).unwrap();
+    assert_eq!(run(&mut verify(&workspace)).2, "");
+    let note = run(&mut verify(&elsewhere)).2;
+    assert!(note.starts_with(&format!("note: verifying {}, not the current", workspace.root().display())), "{note}");
+}

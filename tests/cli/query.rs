@@ -93,6 +93,10 @@ fn bad_input_gets_one_message_and_its_status() {
         ("query def notes.txt:1:1", 1, "LSP_UNAVAILABLE: no server takes .txt files"),
         ("query def a.py:0:1", 2, "count from 1"),
         ("query def a.py:5", 2, "needs a line and a column"),
+        ("query def a.py:1:5:def", 2, "give only a.py:1:5"),
+        ("query def a.py:-1:2", 2, "-1 is no line or column"),
+        ("query def a.py:x:2", 2, "as in FILE:2:5"),
+        ("query def file:///a.py:1:2", 2, "give a path: /a.py"),
         ("query def :1:1", 2, "name is empty"),
         ("query rename a.py:1:1", 2, "goToDefinition, findReferences, goToImplementation, hover"),
         ("query def a.py:1:1 --config broken.yml", 2, "broken.yml:1"),
@@ -135,10 +139,11 @@ fn stdin_answers_each_line_at_once_from_one_server() {
     };
     let first = ask(CALL);
     assert_eq!(first["locations"][0]["range"]["start"], json!({"line": 0, "character": 4}));
-    for bad in ["{", &CALL.replace('5', "0"), &"x".repeat(200_000), &"x".repeat(65_535)] {
+    for bad in ["{", "", r#"["hover","a.py",1,1]"#, &CALL.replace('5', "0"), &"x".repeat(200_000), &"x".repeat(65_535)]
+    {
         assert_eq!(ask(bad)["error"]["code"], "TOOL_INVALID_ARGUMENTS");
     }
-    assert_eq!(ask(&format!("\r\n\u{feff}{CALL}\r")), first);
+    assert_eq!(ask(&format!("\u{feff}{CALL}\r")), first);
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(1));
     assert_eq!(Vec::from_iter(servers().into_iter().map(is_running)), [false]);
@@ -190,4 +195,65 @@ fn a_recording_gets_every_call() {
     let mut reader = symwalk::log::Reader::open(&workspace.path("walk.jsonl")).unwrap();
     assert_eq!(reader.read_to_end().unwrap().steps.len(), 3);
     run(&workspace, "query refs a.py:5:7 --record a.py").says(2, &["cannot record"]);
+}
+
+#[test]
+fn a_recording_quotes_only_files_that_a_provider_takes() {
+    let workspace = project();
+    workspace.write("b.rs", "fn routed() {}\n");
+    workspace.write("keys.json", "hunter2\n");
+    std::os::unix::fs::symlink(workspace.write(".env", "hunter2\n"), workspace.path("link.py")).unwrap();
+    let at = json!({"line": 0, "character": 0});
+    let location =
+        |name| json!({"uri": format!("file://{}", workspace.path(name).display()), "range": {"start": at, "end": at}});
+    let result = json!([".env", "keys.json", "link.py", "b.rs"].map(location));
+    workspace.write("cordis.yml", python(&format!("command: scripted\nargs: [--result, '{result}']")));
+    run(&workspace, "query def a.py:5:7 --trust --record walk.jsonl").says(0, &[".env:1:1"]);
+    let recording = std::fs::read_to_string(workspace.path("walk.jsonl")).unwrap();
+    assert_eq!(["hunter2", "fn routed", "def helper"].map(|text| recording.contains(text)), [false, true, true]);
+}
+
+#[test]
+fn a_link_out_of_the_root_does_not_choose_another() {
+    for marker in [".git/HEAD", "README"] {
+        let workspace = Workspace::new(&[(marker, "")]);
+        workspace.write("../other/.git/HEAD", "");
+        workspace.write("../other/src/b.py", crate::run::SOURCE);
+        for (target, link) in [("../other/src/b.py", "out.py"), ("../other/src", "out"), ("other", "../alias")] {
+            std::os::unix::fs::symlink(target, workspace.path(link)).unwrap();
+        }
+        let refusal = format!("outside the root {};", workspace.root().display());
+        for line in ["query def out.py:5:7", "query def out/b.py:5:7", "check out.py"] {
+            run(&workspace, line).says(1, &[&refusal]);
+        }
+        assert_eq!(run(&workspace, "query def ../alias/src/b.py:5:7").stdout, "src/b.py:1:5\n");
+    }
+}
+
+#[test]
+fn json_is_printed_for_failures_before_the_query_too() {
+    let workspace = project();
+    workspace.write("cordis.yml", python("command: scripted"));
+    for (line, code) in [
+        ("query def a.py:0:1", "TOOL_INVALID_ARGUMENTS"),
+        ("query def a.py:1:1 --config gone.yml", "LSP_INVALID_PROVIDER"),
+        ("query def a.py:1:1 --root gone", "LSP_WORKSPACE_REQUIRED"),
+        ("check", "LSP_UNTRUSTED"),
+    ] {
+        assert_eq!(run(&workspace, &format!("{line} --json")).says(2, &[]).json()["error"]["code"], code);
+    }
+}
+
+#[test]
+fn a_limit_that_is_the_cause_is_named() {
+    let workspace = project();
+    let hasty =
+        python("command: scripted\nargs: [--fault, mute]").replace("tool-lsp'", "tool-lsp'\n  config: {timeoutMs: 60}");
+    workspace.write("hasty.yml", hasty);
+    workspace.write("small.yml", python("command: scripted\nmaxDocumentBytes: 4"));
+    for command in ["query def a.py:5:7", "check"] {
+        run(&workspace, &format!("{command} --config hasty.yml"))
+            .says(1, &["`timeoutMs` at hasty.yml:2 allows only 60 milli"]);
+        run(&workspace, &format!("{command} --config small.yml")).says(1, &["`maxDocumentBytes`", "small.yml:"]);
+    }
 }

@@ -124,3 +124,13 @@ fn the_store_is_versioned_and_survives_many_writers() {
     }
     assert_eq!(statuses(), [2; 4]);
 }
+
+#[test]
+fn what_would_run_is_shown_and_secrets_are_not() {
+    let workspace = project();
+    let env = "env: {NODE_OPTIONS: '--require ./x.js', A_KEY: hunter2, API_TOKEN: !!js \"process.env.Q ?? 'hunter2'\"}";
+    workspace.write("cordis.yml", python(&format!("command: scripted\n{env}")));
+    let shown = ["NODE_OPTIONS=\"--require ./x.js\"", "A_KEY=***", "cordis.yml:8: !!js process.env.Q ?? '***'"];
+    // There is no Node here, which is found only once it is trusted.
+    run(&workspace, "trust").says(2, &shown).never("hunter2");
+}

@@ -65,13 +65,15 @@ broken! {
     another_editors_key: config("command: scripted\nfiletypes: [python]") => 2 at 8, "write `extensionToLanguage";
     a_glob: config("command: scripted\nextensionToLanguage: {'*.py': python}") => 2 at 8, "write '.py'";
     a_double_extension: config("command: scripted\nextensionToLanguage: {.d.ts: typescript}") => 2 at 8, "write '.ts'";
+    two_extensions_in_a_key: config("command: scripted\nextensionToLanguage: {'.py,.pyi': python}") => 2 at 8, "{'.py': python, '.pyi': python}";
+    no_space_after_the_colon: config("command: scripted\nextensionToLanguage: {.py:python}") => 2 at 8, "write '.py': python";
     a_reversed_mapping: config("command: scripted\nextensionToLanguage: {python: .py}") => 2 at 8, "write '.py': python";
     a_conflict: python("command: scripted") + "- " + &row("other", "PY") => 2 at 9, "LSP_CONFLICT", "\"py\" and \"other\" both take .py", "c.yml:8";
 
     a_missing_command: python("command: gopls") => 1 at 7, "was not found", "go install";
     a_misspelt_command: python("command: rust_analyser") => 1 at 7, "did you mean `rust-analyzer`";
     flags_in_the_command: python("command: scripted --stdio") => 1 at 7, "`command: scripted` and `args: ['--stdio']`";
-    a_file_that_cannot_run: python("command: ./plain") => 1 at 7, "chmod +x";
+    a_file_that_cannot_run: python("command: ./plain") => 1 at 7, "is not an executable file", "chmod +x";
     a_replaced_path: python("command: scripted\nenv: {PATH: /nowhere}") => 1 at 7, "`env.PATH` replaces yours";
     the_checker_for_the_server: python("command: pyright") => 1 at 7, "write `command: pyright-langserver` and `args: ['--stdio']`";
     no_stdio_flag: python("command: pyright-langserver\narg: [--stdio]") => 1 at 7, "did not answer `initialize`", "write `args`", "only with `args: ['--stdio']`";

@@ -105,7 +105,21 @@ fn secrets_stay_out_of_every_report() {
         run(&workspace, &format!("{line} --config c.yml")).says(1, &["***"]).never("hunter22");
     }
     assert!(!std::fs::read_to_string(workspace.path("walk.jsonl")).unwrap().contains("hunter22"));
+    for line in ["check", "query def a.py:5:7"] {
+        let workspace = with_config(&python("command: scripted --token Zq"));
+        run(&workspace, &format!("{line} --config c.yml")).says(1, &["--token ***"]).never("--token Zq");
+    }
+    for entry in ["env:\n  TOKEN hunter22", "env:\n  TOKEN: !hunter22", "env:\n  TOKEN: \"hunter22"] {
+        run(&with_config(&python(entry)), "check --config c.yml").says(2, &["TOKEN"]).never("hunter22");
+    }
     run(&with_config(&python("env: {TOKEN: hunter22")), "check --config c.yml")
         .says(2, &["TOKEN: **"])
         .never("hunter22");
+}
+
+#[test]
+fn a_server_that_gives_only_errors_fails_whatever_was_asked() {
+    let workspace = with_config(&python("command: scripted\nargs: [--fault, error-reply]"));
+    workspace.write("a.py", "def never_called(): ...\n");
+    run(&workspace, "check --config c.yml").says(1, &["error[LSP_SERVER_ERROR]"]);
 }

@@ -101,6 +101,8 @@ fn a_profile_is_its_bundles_and_then_its_patches() {
     workspace.write("p.yml", "- {id: a, disabled: false}\n");
     let ids = servers(&workspace, "--profile web --patch p.yml");
     assert_eq!(Vec::from_iter(ids.iter().map(|server| &server[..1])), ["a", "b", "c", "e"]);
+    workspace.write("p.yml", "- {id: unknown, disabled: true}\n");
+    run(&workspace, "--dump-config --profile web --patch p.yml").says(0, &["no row has the id \"unknown\""]);
     run(&workspace, "check --profile wbe").says(2, &["no profile \"wbe\"", "--profile web"]);
 }
 
@@ -153,4 +155,15 @@ fn configs_that_multiply_are_refused() {
     ] {
         run(&workspace, &format!("--dump-config --config {file}")).says(2, &[message]);
     }
+}
+
+#[test]
+fn groups_with_one_isolate_label_share_a_registry() {
+    let workspace = project();
+    let group =
+        |label, id| format!("- {{name: 'cordis:group', isolate: {{lsp: {label}}}, config: [{}]}}\n", row(id, ".py"));
+    workspace.write("c.yml", group("x", "a") + &group("y", "b"));
+    run(&workspace, "--dump-config --config c.yml").says(0, &[]);
+    workspace.write("c.yml", group("x", "a") + &group("y", "b") + &group("x", "c"));
+    run(&workspace, "--dump-config --config c.yml").says(2, &["\"a\" and \"c\" both take .py"]);
 }

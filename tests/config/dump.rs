@@ -9,6 +9,7 @@ fn defaults_are_filled_in_and_secrets_masked() {
         "command: scripted\nargs: [--token, abc]\nenv: {MY_KEY: def, A: b}\nconfiguration: {x: {password: ghi}}";
     workspace.write("c.yml", python(entry).replace(".py", "PY"));
     let expected = "\
+# Values that look secret are masked as ***. Put them back before you use this.
 - id: lsp
   name: '@deepseek-ai/dsh-lsp'
 - id: lsp-stdio
@@ -63,4 +64,16 @@ args: ["a: b", "#", "", "1", "null", "x\n\n y\n", "é\e", "!!js x"]"##;
     let servers = &values(&first)[1]["config"]["servers"];
     assert_eq!(servers["py"]["args"], values(awkward)["args"]);
     assert_eq!(servers["pyright"]["extensionToLanguage"], serde_json::json!({".pyi": "python"}));
+}
+
+#[test]
+fn only_secrets_are_masked_and_a_mask_is_not_loaded_in_silence() {
+    let workspace = project();
+    let options = "{password: 88880018, secrets: {a: hunter2}, keywordCase: upper, semanticTokens: full}";
+    let entry =
+        format!("command: scripted\nenv: {{X_AUTH: hunter2, CREDENTIALS: hunter2}}\ninitializationOptions: {options}");
+    workspace.write("c.yml", python(&entry));
+    let dump = run(&workspace, "--dump-config --config c.yml").says(0, &["keywordCase: upper", "semanticTokens: full"]);
+    workspace.write("dump.yml", dump.never("hunter2").never("88880018").stdout);
+    run(&workspace, "check --config dump.yml").says(0, &["holds the mask ***", "4 warnings"]);
 }

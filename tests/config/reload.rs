@@ -149,3 +149,38 @@ fn an_agent_gets_names_until_the_user_trusts_the_workspace() {
     session.open(false, Purpose::Command).grant_trust().unwrap();
     assert_eq!(["a.py", "b.rb"].map(|file| session.provider(&host, file).unwrap()), ["pyright", "own"]);
 }
+
+#[test]
+fn an_edit_or_a_revoke_reaches_an_agent_at_its_next_call() {
+    let Some(session) = session() else { return };
+    session.write(&[&row("own", ".py"), "{name: 'cordis:include', config: {path: inner.yml}}"]);
+    let edit = |text: &str| std::fs::write(session.root.join("inner.yml"), text).unwrap();
+    edit("[] # 1");
+    let grant = || session.open(false, Purpose::Command).grant_trust().unwrap();
+    grant();
+    let host = session.open(false, Purpose::Agent);
+    let revoke = || assert!(symwalk::host::revoke_trust(&session.root).unwrap());
+    for change in [&(|| edit("[] # 2")) as &dyn Fn(), &revoke] {
+        let server = session.ask(&host, "a.py").unwrap().1.unwrap();
+        change();
+        assert_eq!(session.ask(&host, "a.py"), Ok(("builtin".into(), None)));
+        wait_until("the server has ended", || !is_running(server.into()));
+        grant();
+    }
+}
+
+#[test]
+fn a_revoke_ends_the_explorers_servers_even_while_a_config_is_broken() {
+    let Some(session) = session() else { return };
+    let _inside = session.runtime.enter();
+    let host = session.open(false, Purpose::Explorer);
+    host.grant_trust().unwrap();
+    let server = session.ask(&host, "a.py").unwrap().1.unwrap();
+    let folder = symwalk::host::config_dir().unwrap();
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("cordis.yml"), "[").unwrap();
+    symwalk::host::revoke_trust(&session.root).unwrap();
+    assert!(host.reload().is_err());
+    wait_until("the server has ended", || !is_running(server.into()));
+    assert_eq!(session.provider(&host, "a.py"), Err(Code::Untrusted));
+}

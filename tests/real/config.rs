@@ -120,3 +120,18 @@ fn an_expression_that_fails_shows_its_line() {
         run(&workspace, "check --config c.yml").says(2, &[cause, "--> c.yml:8:"]);
     }
 }
+
+#[test]
+fn an_expression_neither_leaks_a_secret_nor_vanishes() {
+    let workspace = project();
+    workspace.write("c.yml", python("command: scripted\nenv: {PLAIN: !!js \"'id ' + process.env.MY_TOKEN\"}"));
+    let mut dump = workspace.symwalk();
+    dump.env("PATH", std::env::var("PATH").unwrap()).env("MY_TOKEN", "hunter2").args([
+        "--dump-config",
+        "--config",
+        "c.yml",
+    ]);
+    Ran::of(&mut dump, "").says(0, &["id ***"]).never("hunter2");
+    workspace.write("c.yml", python("command: !!js process.env.NO_SUCH_NAME"));
+    run(&workspace, "check --config c.yml").says(2, &["the expression for `command` gave undefined"]);
+}

@@ -43,7 +43,11 @@ pub fn mcp(args: McpArgs, options: Options) -> Result<ExitCode, Failure> {
     if std::io::stdin().is_terminal() {
         output::note("waiting for an MCP client on standard input; to ask by hand, use `symwalk query`");
     }
-    let server = Server { host: host.clone(), recorder: recorder.map(Arc::new), rootless };
+    let server = Server {
+        host: host.clone(),
+        recorder: recorder.map(|recorder| Arc::new(recorder.quoting(host.registry()))),
+        rootless,
+    };
     session::run(&host, async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => drop(running.waiting().await.map_err(Failure::failed)?),

@@ -19,6 +19,11 @@ const SHOWN: usize = 10;
 pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCode, Failure> {
     let log = read_whole(&mut reader, name)?;
     let root = verify_root(&log, reader.path(), &options)?;
+    let current = options.root_for(None)?;
+    if root != current {
+        let (root, current) = (shorten_home(&root), shorten_home(&current));
+        output::note(&format!("verifying {root}, not the current workspace {current}; --root chooses another"));
+    }
     let host = Host::open(options, root, Purpose::Replay)?;
     let root = shorten_home(host.root());
     if host.trust_question().is_some() {
@@ -28,7 +33,7 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
     }
     host.warnings().iter().for_each(|warning| output::say("warning", warning));
     session::run(&host, async {
-        let (mut asked, mut differing) = (0, 0);
+        let (mut asked, mut differing, mut failed) = (0, 0, 0);
         for (number, step) in (1..).zip(&log.steps).filter(|(_, step)| !step.is_lesser()) {
             let (verdict, details) = match comparable_call(&log, step, host.root()) {
                 Err(why) => ("skipped", why.to_owned()),
@@ -37,10 +42,14 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
                     let difference = difference(step, &today, host.limits());
                     asked += 1;
                     differing += usize::from(!difference.same);
-                    if difference.same {
-                        ("same", String::new())
-                    } else {
-                        ("DIFFERS", details(step, &difference, &today, &host))
+                    match &today {
+                        _ if !difference.same => ("DIFFERS", details(step, &difference, &today, &host)),
+                        Err(error) if is_of_the_environment(error.code) => {
+                            failed += 1;
+                            ("FAILED", details(step, &difference, &today, &host))
+                        }
+                        Err(_) => ("same", difference.summary),
+                        Ok(_) => ("same", String::new()),
                     }
                 }
             };
@@ -52,11 +61,40 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
         let rest = if unverified > 0 { format!("; {unverified} skipped") } else { String::new() };
         match (asked, differing) {
             (0, _) => Err(Failure::usage(format!("{name} holds no answered call, so nothing was verified"))),
+            (_, 0) if failed > 0 => Err(Failure::usage(format!(
+                "{failed} of {asked} calls got no answer then or now in {root}, which verifies nothing{rest}"
+            ))),
+            (_, 0) if log.is_damaged() => Err(Failure::usage(format!(
+                "{name} is damaged, so only a part was verified: {asked} of its answers are the same in {root}{rest}"
+            ))),
             (_, 0) => output::print_line(&format!("{asked} of {asked} answers are the same in {root}{rest}")),
             _ => Err(Failure::failed(format!("{differing} of {asked} answers differ in {root}{rest}"))),
         }?;
         Ok(ExitCode::SUCCESS)
     })
+}
+
+/// The call never reached a working server, so failing alike twice says nothing about its answer.
+fn is_of_the_environment(code: Code) -> bool {
+    match code {
+        Code::StartFailed
+        | Code::ServerFailed
+        | Code::NotReady
+        | Code::Timeout
+        | Code::Cancelled
+        | Code::Disposed
+        | Code::Untrusted
+        | Code::WorkspaceRequired
+        | Code::InvalidProvider
+        | Code::Conflict => true,
+        Code::Unavailable
+        | Code::UnsupportedOperation
+        | Code::MalformedResponse
+        | Code::SourceRefused
+        | Code::InvalidPosition
+        | Code::ServerError
+        | Code::InvalidArguments => false,
+    }
 }
 
 /// A walk that is kept in the current workspace tests that workspace, even if the checkout that made it is here too.

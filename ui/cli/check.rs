@@ -32,6 +32,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
+    let json = args.json;
+    verify(args, options).inspect_err(|failure| {
+        if json {
+            failure.print_json()
+        }
+    })
+}
+
+fn verify(args: Args, options: Options) -> Result<ExitCode, Failure> {
     let mut plan = Plan { start_limit: Duration::from_secs(args.start_timeout), ..Plan::default() };
     let root = match args.place.as_deref().map(str::parse::<Place>).transpose()? {
         None => options.root_for(None)?,

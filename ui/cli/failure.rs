@@ -23,6 +23,7 @@ pub struct Failure {
 #[derive(Debug)]
 enum Cause {
     Message(String),
+    Coded(seam::Error),
     Config(Vec<Problem>),
     /// Whoever read our output has gone, which is no error.
     ClosedPipe,
@@ -41,10 +42,26 @@ impl Failure {
         self.status.into()
     }
 
+    /// Writes it to stdout as `--json` shows a failed query.
+    pub fn print_json(&self) {
+        let error = match &self.cause {
+            Cause::Message(message) => seam::Error::new(Code::InvalidArguments, message),
+            Cause::Coded(error) => error.clone(),
+            Cause::Config(problems) => {
+                let errors = Vec::from_iter(problems.iter().filter(|it| it.is_error()).take(20).map(Problem::one_line));
+                let code = problems.first().and_then(|problem| problem.code);
+                seam::Error::new(code.unwrap_or(Code::InvalidProvider), errors.join("\n"))
+            }
+            Cause::ClosedPipe => return,
+        };
+        output::print_line(&serde_json::json!({"error": error}).to_string()).ok();
+    }
+
     /// Writes it to stderr, and gives the exit status.
     pub fn report(&self) -> ExitCode {
         match &self.cause {
             Cause::Message(message) => output::say("error", message),
+            Cause::Coded(error) => output::say("error", &error.to_string()),
             Cause::Config(problems) => {
                 output::say_rendered(&render_problems(problems, output::style(&std::io::stderr())))
             }
@@ -59,6 +76,7 @@ impl From<HostError> for Failure {
         match error {
             HostError::Config(problems) => Self { cause: Cause::Config(problems), status: USAGE },
             HostError::Store { .. } => Self::failed(error),
+            HostError::Seam(error) => Self { cause: Cause::Coded(error), status: USAGE },
             _ => Self::usage(error),
         }
     }
@@ -66,14 +84,15 @@ impl From<HostError> for Failure {
 
 impl From<seam::Error> for Failure {
     fn from(error: seam::Error) -> Self {
-        match error.code {
+        let status = match error.code {
             Code::InvalidArguments
             | Code::InvalidProvider
             | Code::Conflict
             | Code::WorkspaceRequired
-            | Code::Untrusted => Self::usage(error),
-            _ => Self::failed(error),
-        }
+            | Code::Untrusted => USAGE,
+            _ => FAILED,
+        };
+        Self { cause: Cause::Coded(error), status }
     }
 }
 

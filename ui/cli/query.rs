@@ -66,6 +66,15 @@ impl clap::ValueEnum for OperationName {
 }
 
 pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
+    let json = args.json;
+    answer(args, options).inspect_err(|failure| {
+        if json {
+            failure.print_json()
+        }
+    })
+}
+
+fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
     let (Some(OperationName(operation)), Some(place)) = (&args.operation, &args.place) else {
         if options.reads_stdin() {
             return Err(HostError::StdinTaken.into());
@@ -74,13 +83,8 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
         let asker = Asker::open(options, root, &args)?;
         return session::run(&asker.host, asker.serve());
     };
-    let place: Place = place.parse()?;
-    let (Some(cursor), Some(_)) = (place.cursor(), place.character) else {
-        let example = format!("{}:{}:5", place.path.display(), place.line.map_or(1, u32::from));
-        let message = format!("a query needs a line and a column, both counted from 1, as in {example}");
-        return Err(Error::new(Code::InvalidArguments, message).into());
-    };
-    let (root, file) = locate(&place.path, &options)?;
+    let (path, cursor) = exact_place(place)?;
+    let (root, file) = locate(&path, &options)?;
     let asker = Asker::open(options, root, &args)?;
     session::run(&asker.host, async {
         let outcome = asker.ask(&Call::new(*operation, file, cursor)).await?;
@@ -98,8 +102,25 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
     })
 }
 
+fn exact_place(typed: &str) -> Result<(PathBuf, Cursor), Error> {
+    let whole = |place: Place| Some((place.path, Cursor { line: place.line?, character: place.character? }));
+    let place: Place = typed.parse()?;
+    whole(place.clone()).ok_or_else(|| {
+        // A line of `--lines` or of a compiler goes on after its place.
+        let pasted = typed.match_indices([':', ' ']).find_map(|(end, _)| whole(typed[..end].parse().ok()?));
+        let message =
+            pasted.map(|(path, cursor)| format!("text follows the place; give only {}:{cursor}", path.display()));
+        let file =
+            Some(place.path.display()).filter(|_| place.path.exists()).map_or("FILE".into(), |it| it.to_string());
+        let line = place.line.map_or(1, u32::from);
+        let incomplete = format!("a query needs a line and a column, both counted from 1, as in {file}:{line}:5");
+        Error::new(Code::InvalidArguments, message.unwrap_or(incomplete))
+    })
+}
+
 /// The root for a file as typed in the shell, and the file as a tool call names it.
 pub fn locate(typed: &Path, options: &Options) -> Result<(PathBuf, PathBuf), Failure> {
+    Call::refuse_uri(typed)?;
     let root = options.root_for(Some(typed).filter(|typed| typed.is_file()))?;
     let absolute = std::path::absolute(typed).map_err(|_| Failure::usage("the file's name is empty"))?;
     // The folder may be reached through a link. The file's own name stays, as its extension chooses the server.
@@ -118,7 +139,8 @@ impl Asker {
     fn open(options: Options, root: PathBuf, args: &Args) -> Result<Self, Failure> {
         let host = trust::open(options, root)?;
         let recorder = args.record.as_ref().map(|file| Recorder::open(file, host.root()));
-        Ok(Self { recorder: recorder.transpose().map_err(Failure::usage)?, host })
+        let recorder = recorder.transpose().map_err(Failure::usage)?;
+        Ok(Self { recorder: recorder.map(|recorder| recorder.quoting(host.registry())), host })
     }
 
     async fn ask(&self, call: &Call) -> Result<Result<Answer, Error>, Failure> {
@@ -135,9 +157,6 @@ impl Asker {
         let (mut input, mut status) = (BufReader::new(tokio::io::stdin()), ExitCode::SUCCESS);
         while let Some(line) = next_line(&mut input).await? {
             let written = line.as_deref().unwrap_or_default();
-            if line.is_ok() && written.trim().is_empty() {
-                continue;
-            }
             let outcome = match line.clone().and_then(|line| Call::from_json(&line)) {
                 Ok(call) => self.ask(&call).await?,
                 Err(error) => {

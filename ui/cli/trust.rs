@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use symwalk::host::{self, Host, HostError, Options, Purpose};
-use symwalk::seam::Code;
+use symwalk::seam::{Code, Error};
 use symwalk::text::visible_line;
 
 use super::{Failure, output};
@@ -50,20 +50,22 @@ pub fn open_trusted(options: Options, root: PathBuf) -> Result<Arc<Host>, Failur
     let host = Host::open_despite_errors(options.clone(), root.clone(), Purpose::Command)?;
     let Some(question) = host.trust_question() else { return Ok(host) };
     let (name, programs) = (root.display().to_string(), listed(&host));
-    let refusal = format!(
-        "{}: the cordis.yml of {name} names programs to run, and is new or has been edited\n\
-         read it, then run `symwalk trust` there; --trust allows it for one run",
-        Code::Untrusted
+    let refusal = Error::new(
+        Code::Untrusted,
+        format!(
+            "the cordis.yml of {name} names programs to run, and is new or has been edited\n\
+         read it, then run `symwalk trust` there; --trust allows it for one run"
+        ),
     );
     if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
-        return Err(Failure::usage(refusal));
+        return Err(refusal.into());
     }
     output::say_rendered(&format!("{}{programs}", visible_line(&name)));
     io::Write::write_all(&mut io::stderr(), format!("{} [y/N] ", visible_line(&question)).as_bytes())?;
     let mut reply = String::new();
     io::stdin().read_line(&mut reply)?;
     if !matches!(reply.trim().to_lowercase().as_str(), "y" | "yes") {
-        return Err(Failure::usage(refusal));
+        return Err(refusal.into());
     }
     match host.grant_trust() {
         Ok(()) => Ok(host),
