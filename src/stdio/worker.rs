@@ -22,6 +22,9 @@ use crate::workspace::{Reach, Source, Watcher, read_source};
 const MAX_FAILURES: u32 = 5;
 const COOL_DOWN: Duration = Duration::from_secs(60);
 
+/// A healthy server may need this long to answer `initialize`.
+const SLOW_START: Duration = Duration::from_secs(2);
+
 pub struct Job {
     pub request: Request,
     pub language_id: String,
@@ -123,9 +126,13 @@ impl Worker {
             (Code::Cancelled, _) => server.set_awaited(false),
             (Code::Timeout, _) => server.end_if_silent(),
             (_, ServerState::Starting) => {
-                let what = "has not answered `initialize`; check that its args make it use standard input and output, \
-                            often with --stdio";
-                return Error::new(error.code, server.connection.describe(what, None));
+                let short = matches!(reason, CancelReason::TimedOut(limit) if limit < SLOW_START);
+                let first = if short { "raise the tool's timeoutMs, and if that does not help, " } else { "" };
+                let what = format!(
+                    "has not answered `initialize`; {first}check that its args make it use standard input and \
+                     output, often with --stdio"
+                );
+                return Error::new(error.code, server.connection.describe(&what, None));
             }
             _ => {}
         }
