@@ -37,6 +37,10 @@ pub fn read(path: &Path, limit: u64) -> Result<Text, ReadError> {
     if !metadata.is_file() {
         return Err(if metadata.is_dir() { ReadError::Folder } else { ReadError::NotRegular });
     }
+    // The kernel's files claim to be regular and empty, and reading some of them blocks.
+    if metadata.len() == 0 {
+        return Ok(Text::new(""));
+    }
     within(metadata.len())?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;

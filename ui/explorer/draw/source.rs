@@ -44,8 +44,7 @@ fn title(state: &State, view: &View, pane: Rect, canvas: &mut Canvas) {
         rich::joined(badges.into_iter().filter(|badge| badge.0).map(|(_, text, role)| span(text, role)), " · ");
 
     let position = format!(" {}", Cursor::from(view.at));
-    let enclosing: Vec<_> = state.outlines.enclosing(&view.path, view.at).iter().map(|symbol| &*symbol.name).collect();
-    let enclosing = enclosing[enclosing.len().saturating_sub(2)..].join(".");
+    let enclosing = state.outlines.qualified_name(&view.path, view.at);
     let room = usize::from(pane.width).saturating_sub(rich::width(&badges) + position.len() + 7);
     let path = glyph::keep_end(
         &state.short_path(&view.path),

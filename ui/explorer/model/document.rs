@@ -151,6 +151,12 @@ impl Outlines {
         self.0.retain(|path, _| keep(path));
     }
 
+    /// The innermost two symbols around a position, as `Outer.inner`.
+    pub fn qualified_name(&self, path: &Path, at: Position) -> String {
+        let names: Vec<_> = self.enclosing(path, at).iter().map(|symbol| &*symbol.name).collect();
+        names[names.len().saturating_sub(2)..].join(".")
+    }
+
     /// Outermost first.
     pub fn enclosing(&self, path: &Path, at: Position) -> Vec<&Symbol> {
         self.get(path).map(|outline| outline.enclosing(at)).unwrap_or_default()

@@ -113,8 +113,9 @@ impl Replay {
         match scene.step.place() {
             Some(place) => {
                 let title = if scene.step.is_lesser() { "read here" } else { "asked here" };
-                let enclosing = scene.readable(&place).and_then(|sheet| sheet.enclosing(place.cursor.into()));
-                let name = enclosing.unwrap_or_else(|| short(&scene.step, &place.path));
+                let on_disk = scene.readable(&place).filter(|sheet| sheet.known.is_none());
+                let enclosing = on_disk.map(|sheet| state.outlines.qualified_name(&sheet.path, place.cursor.into()));
+                let name = enclosing.filter(|name| !name.is_empty()).unwrap_or_else(|| short(&scene.step, &place.path));
                 source(
                     scene,
                     &place,

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use symwalk::log::{Hit, Log, Origin, Step};
 use symwalk::seam::Position;
-use symwalk::syntax::{Effort, Outline, Syntax};
 use symwalk::text::{self, ReadError};
 
 use crate::explorer::highlight::{Revision, Snippet};
@@ -23,7 +22,6 @@ pub struct Sheet {
     pub known: Option<Vec<u32>>,
     /// The file is here, but is no longer what the agent had.
     pub differs: bool,
-    outline: Option<Arc<Outline>>,
 }
 
 impl Sheet {
@@ -41,12 +39,6 @@ impl Sheet {
         let (text, mark) = excerpt(self.document.text.line(at.line), self.mark(at));
         (Snippet { language: self.document.language.clone(), text: text.into() }, mark)
     }
-
-    pub fn enclosing(&self, at: Position) -> Option<String> {
-        let symbols = self.outline.as_ref()?.enclosing(at);
-        let names: Vec<_> = symbols[symbols.len().saturating_sub(2)..].iter().map(|symbol| &*symbol.name).collect();
-        (!names.is_empty()).then(|| names.join("."))
-    }
 }
 
 pub struct Scene {
@@ -56,7 +48,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn read(log: &Log, step: Arc<Step>, hit: usize, root: &Path, syntax: &Syntax, last: &mut Revision) -> Self {
+    pub fn read(log: &Log, step: Arc<Step>, hit: usize, root: &Path, last: &mut Revision) -> Self {
         let (asked, hits) = (step.place(), step.hits());
         let near = &hits[hit.saturating_sub(NEAR).min(hits.len())..(hit + NEAR + 1).min(hits.len())];
         let mut sheets = HashMap::new();
@@ -67,12 +59,10 @@ impl Scene {
                     Origin::Disk => None,
                     Origin::Log { excerpt, .. } => Some(excerpt.lines.keys().map(|line| line.get() - 1).collect()),
                 };
-                let titled = known.is_none() && asked.as_ref().is_some_and(|asked| asked.path == *name);
-                let outline = titled.then(|| syntax.outline(&shown.path, &shown.text, Effort::Cheap)).flatten();
                 // Counted down, so that they never meet the explorer's own.
                 last.0 -= 1;
                 let (differs, document) = (shown.differs(), Document::new(&shown.path, Arc::new(shown.text), *last));
-                Ok(Sheet { path: shown.path.into(), document, known, differs, outline })
+                Ok(Sheet { path: shown.path.into(), document, known, differs })
             });
         }
         Self { step, hit, sheets }

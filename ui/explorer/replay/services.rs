@@ -39,7 +39,7 @@ impl ReplayServices {
             ReplayEffect::Follow => _ = self.follow.take().map(|follow| follow.send(())),
             ReplayEffect::Stage { log, index, hit, unnamed } => {
                 let step = log.steps.get(index)?.clone();
-                let scene = Scene::read(&log, step, hit, host.root(), host.syntax(), &mut self.last_revision);
+                let scene = Scene::read(&log, step, hit, host.root(), &mut self.last_revision);
                 let symbol =
                     |index: usize| (index, log.steps.get(index).and_then(|step| log.symbol(step, host.root())));
                 return Some(ReplayEvent::Staged { scene, symbols: unnamed.into_iter().map(symbol).collect() });

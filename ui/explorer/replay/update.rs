@@ -195,6 +195,10 @@ impl State {
         replay.hover.iter_mut().for_each(|hover| hover.wrap(text.width, &self.snippets));
         replay.top = replay.top.min(replay.text(text.width.into()).len().saturating_sub(text.height.into()));
 
+        let asked = replay.scene.as_ref().and_then(|scene| scene.readable(&scene.step.place()?));
+        let on_disk = asked.filter(|sheet| sheet.known.is_none()).map(|sheet| sheet.path.clone());
+        self.outline_first_of(on_disk);
+
         let Some((replay, scene)) = self.replay.as_ref().and_then(|replay| Some((replay, replay.scene.as_ref()?)))
         else {
             return Vec::new();

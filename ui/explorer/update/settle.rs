@@ -176,8 +176,12 @@ impl State {
                 if let Row::Hit { group, .. } = row { slot.list.groups[*group].path.clone() } else { None }
             })
         });
-        // One at a time, so that scrolling through a long list leaves no queue of files that are off screen again.
-        let next = self.files_in_use().into_iter().chain(listed).find(|path| !self.outlines.is_known(path));
+        self.outline_first_of(Vec::from_iter(self.files_in_use().into_iter().chain(listed)));
+    }
+
+    /// One at a time, so that scrolling through a long list leaves no queue of files that are off screen again.
+    pub fn outline_first_of(&mut self, paths: impl IntoIterator<Item = Arc<Path>>) {
+        let next = paths.into_iter().find(|path| !self.outlines.is_known(path));
         if let Some(path) = next.filter(|_| !self.outlines.is_awaiting_any()) {
             self.outline(path, Effort::Cheap);
         }
