@@ -7,7 +7,8 @@ use crate::config::Package;
 use crate::seam::{Answer, Cancel, Code, Error, Extension, ProviderId};
 use crate::tool::Call;
 
-const BY_NAME: &str = "Matched by name, with no language server: a result may be another symbol of the same name.";
+/// The note that every answer by name starts with.
+pub const BY_NAME: &str = "Matched by name, with no language server: a result may be another symbol of the same name.";
 
 impl Host {
     /// Asks through the registry. A preset that cannot start gives way to the next choice, with a note.

@@ -47,6 +47,8 @@ struct Frames {
     start: Option<u64>,
     /// A frame was damaged, and the next has not been found yet.
     lost: bool,
+    /// The decoder filled its buffer, so it may hold more.
+    has_more: bool,
 }
 
 pub(super) struct Lines {
@@ -114,6 +116,10 @@ impl Lines {
             }
             // Logs have a frame for every few lines, so one piece holds many.
             Coding::Zstd(frames) => loop {
+                // zstd reports an error once it has been called often enough with nothing to do.
+                if used == length && !frames.has_more {
+                    break;
+                }
                 let start = frames.start.unwrap_or(self.offset + used as u64);
                 let Ok(status) = frames.decoder.run_on_buffers(&piece[used..], &mut self.decoded) else {
                     frames.decoder.reinit()?;
@@ -122,6 +128,7 @@ impl Lines {
                     sink(Line::Lost("its zstd frame is damaged".into()));
                     return Ok(true);
                 };
+                frames.has_more = status.bytes_written == self.decoded.len();
                 if status.bytes_read + status.bytes_written == 0 {
                     break;
                 }
@@ -169,7 +176,7 @@ impl Coding {
         Ok(match start {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(LogError::Utf16),
             _ if start.starts_with(&ZSTD_MAGIC) => {
-                Self::Zstd(Frames { decoder: Decoder::new()?, start: None, lost: false })
+                Self::Zstd(Frames { decoder: Decoder::new()?, start: None, lost: false, has_more: false })
             }
             _ if ZSTD_MAGIC.starts_with(start) => Self::Unknown,
             _ => Self::Plain,

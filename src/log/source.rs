@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use super::excerpt::name_at;
+use super::excerpt::{MAX_HITS, name_at};
 use super::{Excerpt, Log, Step};
 use crate::text::{self, ReadError, Text};
 use crate::tool::Call;
@@ -23,19 +23,21 @@ pub struct Shown {
 pub enum Origin {
     /// Nothing in the log contradicts the file.
     Disk,
+    /// Today's file, which is not what the agent had. The log holds too little of that to show instead.
+    Changed,
     /// Only the excerpt's lines are real; the others are empty. `differs`: the file is here, but has changed.
     Log { excerpt: Excerpt, differs: bool },
 }
 
 impl Shown {
     pub fn differs(&self) -> bool {
-        matches!(self.origin, Origin::Log { differs: true, .. })
+        matches!(self.origin, Origin::Changed | Origin::Log { differs: true, .. })
     }
 
     /// Whether a zero-based line is known.
     pub fn has_line(&self, line: u32) -> bool {
         match &self.origin {
-            Origin::Disk => line < self.text.line_count(),
+            Origin::Disk | Origin::Changed => line < self.text.line_count(),
             Origin::Log { excerpt, .. } => excerpt.lines.contains_key(&NonZeroU32::MIN.saturating_add(line)),
         }
     }
@@ -68,30 +70,49 @@ impl Log {
     pub fn source(&self, step: &Step, path: &Path, root: &Path) -> Result<Shown, ReadError> {
         let name = step.relative(path);
         let path = self.local_path(step, path, root);
-        match (read(&path), step.excerpts.iter().find(|excerpt| excerpt.path == name)) {
-            (Ok(text), excerpt) if excerpt.is_none_or(|excerpt| excerpt.matches(&text)) => {
-                Ok(Shown { path, text, origin: Origin::Disk })
+        let covers_step = |excerpt: &Excerpt| {
+            let places = step.place().into_iter().chain(step.hits().iter().take(MAX_HITS).cloned());
+            places
+                .filter(|hit| step.relative(hit.path.as_ref()) == name)
+                .all(|hit| excerpt.lines.contains_key(&hit.cursor.line))
+        };
+        let disk = read(&path);
+        let (text, origin) = match (disk, excerpt_of(step, &name)) {
+            (Ok(text), own) if own.or_else(|| self.nearest_excerpt(step, &name)).is_none_or(|it| it.matches(&text)) => {
+                (text, Origin::Disk)
             }
-            (disk, Some(excerpt)) => {
-                let origin = Origin::Log { excerpt: excerpt.clone(), differs: disk.is_ok() };
-                Ok(Shown { path, text: excerpt.to_text(), origin })
+            (disk, Some(excerpt)) if disk.is_err() || covers_step(excerpt) => {
+                (excerpt.to_text(), Origin::Log { excerpt: excerpt.clone(), differs: disk.is_ok() })
             }
-            (disk, None) => disk.map(|text| Shown { path, text, origin: Origin::Disk }),
-        }
+            (disk, _) => (disk?, Origin::Changed),
+        };
+        Ok(Shown { path, text, origin })
+    }
+
+    /// What the log last showed of a file before a step, or else first showed after it.
+    fn nearest_excerpt(&self, step: &Step, name: &Path) -> Option<&Excerpt> {
+        let at = self.steps.iter().position(|other| std::ptr::eq(&**other, step))?;
+        let others = self.steps[..at].iter().rev().chain(&self.steps[at..]);
+        others.filter(|other| other.root == step.root).find_map(|other| excerpt_of(other, name))
     }
 
     /// The name that a step asked about. It reads the file where the log does not show it.
     pub fn symbol(&self, step: &Step, root: &Path) -> Option<String> {
         let call = step.call()?;
         step.symbol.clone().or_else(|| {
-            let shown = self.source(step, &call.file_path, root).ok()?;
+            let shown = self
+                .source(step, &call.file_path, root)
+                .ok()
+                .filter(|shown| !matches!(shown.origin, Origin::Changed))?;
             name_at(shown.text.line(call.line.get() - 1), call.cursor())
         })
     }
 }
 
+fn excerpt_of<'a>(step: &'a Step, name: &Path) -> Option<&'a Excerpt> {
+    step.excerpts.iter().find(|excerpt| excerpt.path == name)
+}
+
 pub(super) fn read(path: &Path) -> Result<Text, ReadError> {
-    // The kernel's files claim to be regular and empty, and reading some of them blocks.
-    let metadata = path.metadata()?;
-    if metadata.is_file() && metadata.len() == 0 { Ok(Text::new("")) } else { text::read(path, MAX_FILE_BYTES) }
+    text::read(path, MAX_FILE_BYTES)
 }

@@ -174,7 +174,21 @@ fn reads_and_greps_are_lesser_steps_that_supply_the_source() {
     fs::write(root.path().join("b.rs"), format!("{}/// Area.\r\nfn area() {{}}", "\n".repeat(7))).unwrap();
     assert!(matches!(source().origin, Origin::Disk));
     fs::write(root.path().join("b.rs"), "fn area() {}").unwrap();
-    assert_eq!((source().text.line(8), source().differs()), ("fn area() {}", true));
+    // The log has no line 90, so today's file is shown, as changed.
+    assert_eq!((source().text.line(0), source().differs()), ("fn area() {}", true));
+}
+
+#[test]
+fn no_name_is_taken_from_a_file_that_another_step_shows_to_have_changed() {
+    let mut events = vec![header(4)];
+    events.extend(file_read("r", "a.rs", 1, &["first"]));
+    events.push(references("1", "a.rs:40:1"));
+    let (log, root) = (read(&events), tempfile::tempdir().unwrap());
+    for (first, symbol) in [("first", Some("name")), ("other", None)] {
+        fs::write(root.path().join("a.rs"), format!("{first}{}name", "\n".repeat(39))).unwrap();
+        assert_eq!(log.symbol(&log.steps[1], root.path()).as_deref(), symbol);
+        assert_eq!(log.source(&log.steps[1], Path::new("a.rs"), root.path()).unwrap().differs(), symbol.is_none());
+    }
 }
 
 #[test]

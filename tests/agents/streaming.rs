@@ -28,7 +28,10 @@ proptest! {
         let mut reader = Reader::open(file.path()).unwrap();
         for piece in bytes.chunks(cut) {
             append(file.path(), piece);
-            prop_assert_eq!(reader.read_to_end().unwrap().skipped_lines, 0);
+            // A follower looks many times while the writer pauses.
+            for _ in 0..20 {
+                prop_assert_eq!(reader.read_to_end().unwrap().skipped_lines, 0);
+            }
         }
         prop_assert_eq!(&reader.log().steps, &read_bytes(parts.concat()).unwrap().steps);
         prop_assert_eq!((reader.log().steps.len(), reader.log().unfinished), (3, false));

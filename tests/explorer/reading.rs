@@ -59,6 +59,7 @@ fn the_disk_is_followed_and_an_export_overwrites_nothing_unasked() {
     workspace.write("a_price.py", "# a new first line\ndef total(items): ...\n");
     screen.shows("a new first line").press("R").shows("2 def total(items): ... ").hides("tale").hides("Waiting");
 
+    screen.press("E\x15cart.py\r").shows("Cannot write cart.py: it is a source file");
     let export = workspace.write("total-references.txt", "mine");
     screen.press("E\r").shows("exists").press("n").shows("Nothing was written");
     assert_eq!(fs::read_to_string(&export).unwrap(), "mine");

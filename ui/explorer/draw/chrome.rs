@@ -24,8 +24,14 @@ pub fn crumbs(state: &State, row: Rect, canvas: &mut Canvas) {
         };
         here = here.or((role == Role::Focus).then_some(crumbs.len()));
         let forks = state.trail.branches(stop);
-        let lead = span(if crumbs.is_empty() { "" } else { " › " }, Role::Dim);
-        let forks = span(if forks > 1 { format!(" +{}", forks - 1) } else { String::new() }, Role::Dim);
+        let lead = match here {
+            _ if crumbs.is_empty() => String::new(),
+            // What lies ahead must not pass for where the reader is, with or without colour.
+            Some(here) if here + 1 == crumbs.len() => format!("    {} goes on to ", state.keymap.hint(Action::Forward)),
+            _ => " › ".into(),
+        };
+        let lead = span(lead, Role::Dim);
+        let forks = span(if forks > 1 { format!(" ({forks} branches)") } else { String::new() }, Role::Dim);
         crumbs.push(vec![lead, span(state.stop_name(stop), role), forks]);
     }
     let (here, area) = (here.unwrap_or(0), padded(row));
@@ -52,7 +58,10 @@ pub fn banner(state: &State) -> Vec<Line> {
             [vec![span(format!("{question}  "), Role::Warning)], keys].concat()
         }
         (_, Some((error, _))) if state.page().is_none() => {
-            let text = [span("Config not reloaded: ", Role::Error), span(format!("{error:.120}  "), Role::Text)];
+            let text = [
+                span("Config not reloaded: ", Role::Error),
+                span(format!("{}  ", error.lines().next().unwrap_or_default()), Role::Text),
+            ];
             [text.to_vec(), hints(state, &[(Action::Servers, "details")])].concat()
         }
         _ => return Vec::new(),
@@ -136,6 +145,8 @@ fn status(state: &State, room: usize) -> Line {
     line.push(span(" · ", Role::Dim));
     match state.setup.provider_for(&view.path) {
         Some(provider) => {
+            // A result pane's title names the server already.
+            let room = if state.focus == Focus::Results { room / 2 } else { room };
             let mut name = if provider.id.is_builtin() { String::new() } else { format!("{} ", provider.id) };
             let mut server = state.server_state(provider);
             let over = |name: &str, state: &str| rich::width(&line) + glyph::width(name) + glyph::width(state) > room;
@@ -143,7 +154,7 @@ fn status(state: &State, room: usize) -> Line {
                 server.text.truncate(server.text.find(':').unwrap_or(server.text.len()));
             }
             if over(&name, &server.text) && !name.is_empty() {
-                name = "server ".into();
+                name = if state.focus == Focus::Results { String::new() } else { "server ".into() };
             }
             line.extend([span(name, Role::Dim), server]);
         }
@@ -182,10 +193,10 @@ fn keys(state: &State) -> Line {
         _ if state.view().is_none() => &[(Files, "files"), (Quit, "quit")],
         _ if state.in_list() => &[
             (Open, "open"),
+            (Cancel, "return"),
             (Search, "filter"),
             (HideTests, "tests"),
             (Export, "export"),
-            (Cancel, "return"),
             (Zoom, "zoom"),
             (Fold, "fold"),
             (NextPane, "pane"),

@@ -5,7 +5,7 @@ use symwalk::syntax::Symbol;
 
 use super::Canvas;
 use crate::explorer::layout::{Layout, inside};
-use crate::explorer::model::{NodeId, State};
+use crate::explorer::model::{NodeId, State, full_name};
 use crate::explorer::rich::span;
 use crate::explorer::theme::Role;
 use crate::explorer::update::{depth, symbol_above};
@@ -32,7 +32,7 @@ pub fn draw(state: &State, layout: &Layout, canvas: &mut Canvas) {
     };
     let here = outline.enclosing(view.at).pop();
     for (row, (index, symbol)) in inside(layout.outline).rows().zip(outline_rows(state, layout.outline)) {
-        entry(canvas, row, here == Some(symbol), &"  ".repeat(depth(outline, index)), &symbol.name);
+        entry(canvas, row, here == Some(symbol), &"  ".repeat(depth(outline, index)), &full_name(symbol));
     }
 }
 

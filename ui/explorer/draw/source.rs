@@ -99,6 +99,9 @@ fn lines(state: &State, view: &View, document: &Document, area: Rect, canvas: &m
         marks.extend(cursor.then(|| Spot::of(text, view.at).byte).map(|byte| (byte..byte + 1, Role::Cursor)));
         canvas.tinted(row, current.then_some(Role::CursorLine), |canvas| {
             let row = numbered(canvas, row, text, line, current);
+            if view.left.0 > 0 && !source.is_empty() {
+                canvas.text(Rect { x: row.x.saturating_sub(1), width: 1, ..row }, "‹", Role::Dim);
+            }
             let edge = Column(view.left.0 + usize::from(row.width));
             let cut = glyph::at_column(source, edge).is_some_and(|last| last.end() > edge);
             let row = if cut { canvas.right(row, &[span("›", Role::Dim)]) } else { row };

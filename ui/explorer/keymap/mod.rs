@@ -10,7 +10,7 @@ use std::path::Path;
 pub use key::{Key, Sequence};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed};
-pub use table::{Action, MOUSE, SECTIONS, Scope};
+pub use table::{Action, IN_REPLAY, MOUSE, SECTIONS, Scope};
 
 use super::settings::{self, SettingsError, Version};
 
@@ -230,6 +230,10 @@ mod tests {
             for (action, keys, description) in section.rows {
                 tables += &format!("| `{}` | {description} | `{action}` |\n", keys.join("` `"));
             }
+        }
+        for (action, description) in IN_REPLAY {
+            let keys: Vec<_> = Keymap::default().keys(*action).map(Sequence::to_string).collect();
+            tables += &format!("| `{}` | {description} | `{action}` |\n", keys.join("` `"));
         }
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/keys.md");
         let manual = std::fs::read_to_string(&path).unwrap();

@@ -229,5 +229,18 @@ pub const SECTIONS: &[Section] = &[
     },
 ];
 
+/// What some actions of `Everywhere` do in a replay.
+pub const IN_REPLAY: &[(Action, &str)] = &[
+    (Action::GoTo, "go to a step by its number"),
+    (Action::Top, "first step"),
+    (Action::Bottom, "last step"),
+    (Action::Down, "next result, or scroll its text"),
+    (Action::Up, "previous result"),
+    (Action::AskAgain, "ask again, and compare"),
+    (Action::AgentText, "the exact text that the agent got"),
+    (Action::Cancel, "leave for the explorer"),
+    (Action::Rejoin, "rejoin; follow the newest step"),
+];
+
 pub const MOUSE: &str = "Click to place the cursor, choose a row or switch panes. Double click or Ctrl click for the \
     definition, or to open a hit. The wheel scrolls. Drag a border to resize.";

@@ -153,7 +153,9 @@ impl Outlines {
 
     /// The innermost two symbols around a position, as `Outer.inner`.
     pub fn qualified_name(&self, path: &Path, at: Position) -> String {
-        let names: Vec<_> = self.enclosing(path, at).iter().map(|symbol| &*symbol.name).collect();
+        let symbols = self.enclosing(path, at);
+        let names: Vec<_> =
+            symbols.iter().flat_map(|symbol| [symbol.owner.as_deref(), Some(&*symbol.name)]).flatten().collect();
         names[names.len().saturating_sub(2)..].join(".")
     }
 
@@ -161,4 +163,14 @@ impl Outlines {
     pub fn enclosing(&self, path: &Path, at: Position) -> Vec<&Symbol> {
         self.get(path).map(|outline| outline.enclosing(at)).unwrap_or_default()
     }
+}
+
+/// A method that is declared apart from its type, as in Go, goes by both names.
+pub fn full_name(symbol: &Symbol) -> String {
+    symbol.owner.as_ref().map_or_else(|| symbol.name.clone(), |owner| format!("{owner}.{}", symbol.name))
+}
+
+/// What tells a symbol from its namesakes: its parent's name, and a space.
+pub fn parent_name(outline: &Outline, symbol: &Symbol) -> String {
+    symbol.parent.map(|parent| format!("in {}  ", outline.symbols[parent].name)).unwrap_or_default()
 }

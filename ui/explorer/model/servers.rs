@@ -20,6 +20,8 @@ pub struct Setup {
     pub providers: Vec<ProviderInfo>,
     pub limits: Limits,
     pub trust_question: Option<String>,
+    /// Whether the question is about a config of the workspace.
+    pub has_own_config: bool,
     pub config_files: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// Why the last edit of the config was not taken: in a line, and in full.

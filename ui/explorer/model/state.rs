@@ -75,6 +75,15 @@ pub struct Question {
     pub operation: Operation,
 }
 
+/// When an open trust question is put on screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AskingTrust {
+    /// For a workspace's own config, or a file that a server would take.
+    WhenNeeded,
+    Now,
+    Later,
+}
+
 /// Sizes that the user has dragged panes to.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Splits {
@@ -124,7 +133,7 @@ pub struct State {
     pub zoom: bool,
     pub splits: Splits,
     pub notice: Option<(Role, String)>,
-    pub trust_dismissed: bool,
+    pub asking_trust: AskingTrust,
     pub replay: Option<Replay>,
 
     pub pressed: Vec<Key>,
@@ -165,7 +174,7 @@ impl State {
             zoom: false,
             splits: Splits::default(),
             notice: None,
-            trust_dismissed: false,
+            asking_trust: AskingTrust::WhenNeeded,
             replay: None,
             pressed: Vec::new(),
             last_action: None,
@@ -235,7 +244,13 @@ impl State {
 
     /// Whether the trust question is on screen.
     pub fn asks_for_trust(&self) -> bool {
-        self.setup.trust_question.is_some() && !self.trust_dismissed && self.picker().is_none()
+        let provider = self.view().and_then(|view| self.setup.provider_for(&view.path));
+        let due = match self.asking_trust {
+            AskingTrust::WhenNeeded => self.setup.has_own_config || provider.is_some_and(|it| !it.id.is_builtin()),
+            AskingTrust::Now => true,
+            AskingTrust::Later => false,
+        };
+        due && self.setup.trust_question.is_some() && self.picker().is_none()
     }
 
     /// Relative to the root when inside it.

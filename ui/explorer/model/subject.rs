@@ -8,7 +8,7 @@ use symwalk::seam::{Answer, Error, Operation, QueryResult};
 use symwalk::text::{self, Text};
 use symwalk::tool::Call;
 
-use super::{Found, HitList, HoverText, Origin, Spot, Target, motion};
+use super::{Document, Found, HitList, HoverText, Origin, Spot, Target, motion};
 use crate::explorer::event::Ticket;
 use crate::explorer::highlight::language_of;
 use crate::explorer::rich::Line;
@@ -80,16 +80,25 @@ pub struct Subject {
     pub place: Target,
     /// `None` off an identifier.
     pub name: Option<String>,
+    /// The name is a word of a comment or a string.
+    pub in_prose: bool,
     /// The line as it was, to find the place again after an edit.
     line: String,
     slots: [Slot; Operation::ALL.len()],
 }
 
 impl Subject {
-    pub fn new(place: Target, text: &Text) -> Self {
+    pub fn new(place: Target, document: &Document) -> Self {
+        let text = &document.text;
         let (line, spot) = (text.line(place.at.line), Spot::of(text, place.at));
         let name = text::identifier_at(line, spot.byte).map(|word| line[word].to_owned());
-        Self { place, name, line: line.into(), slots: Default::default() }
+        Self {
+            place,
+            name,
+            in_prose: document.is_prose(spot.line, spot.byte),
+            line: line.into(),
+            slots: Default::default(),
+        }
     }
 
     pub fn title(&self) -> String {
@@ -129,9 +138,15 @@ impl Subject {
         let language = language_of(&self.place.path);
         let slot = &mut self[operation];
         match (outcome, origin) {
-            (Ok(Found { answer, groups }), _) => {
+            (Ok(Found { answer, mut groups }), _) => {
                 match &answer.result {
-                    QueryResult::Locations { .. } => slot.list.replace(origin, groups),
+                    QueryResult::Locations { .. } => {
+                        // Only the order of matches by name means anything.
+                        for group in groups.iter_mut().filter(|_| !answer.provider.is_builtin()) {
+                            group.hits.sort_by_key(|hit| hit.range.start);
+                        }
+                        slot.list.replace(origin, groups);
+                    }
                     QueryResult::Hover { .. } if origin == Origin::ByName && slot.answer().is_some() => {}
                     QueryResult::Hover { hover } => {
                         slot.hover = hover.as_ref().map(|hover| (origin, HoverText::new(&hover.contents, &language)));

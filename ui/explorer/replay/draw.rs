@@ -33,7 +33,14 @@ impl Panes {
     pub fn of(replay: &Replay, body: Rect) -> Self {
         let (facts, rest) =
             split_top(body, 2 + u16::from(replay.log.task.is_some()) + replay.word_rows(padded(body).width.into()));
-        let (rest, steps) = split_bottom(rest, (body.height / 5).max(4));
+        let (rest, steps) = split_bottom(
+            rest,
+            (body.height.saturating_sub(8) / 3).max(4).min(if replay.following {
+                u16::MAX
+            } else {
+                rows(replay.log.steps.len() + 1)
+            }),
+        );
         let (asked, result) = split_top(rest, (rest.height / 3).max(4));
         Self { facts, asked, result, steps }
     }
@@ -113,7 +120,7 @@ impl Replay {
         match scene.step.place() {
             Some(place) => {
                 let title = if scene.step.is_lesser() { "read here" } else { "asked here" };
-                let on_disk = scene.readable(&place).filter(|sheet| sheet.known.is_none());
+                let on_disk = scene.readable(&place).filter(|sheet| sheet.known.is_none() && !sheet.differs);
                 let enclosing = on_disk.map(|sheet| state.outlines.qualified_name(&sheet.path, place.cursor.into()));
                 let name = enclosing.filter(|name| !name.is_empty()).unwrap_or_else(|| short(&scene.step, &place.path));
                 source(
@@ -145,7 +152,7 @@ impl Replay {
             lines
         };
         let prose = |text: &Option<std::sync::Arc<str>>| {
-            text.as_deref().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+            text.as_deref().unwrap_or_default().replace("**", "").split_whitespace().collect::<Vec<_>>().join(" ")
         };
         let mut lines = Vec::new();
         if self.log.task.is_some() {
@@ -198,7 +205,7 @@ impl Replay {
         match (&self.again, &self.hover, &scene.step.received) {
             (Some(Again::Waiting), ..) => vec![vec![span("Waiting for the server.", Role::Warning)]],
             (Some(Again::Refused(error)), ..) => rich::paragraphs(&error.to_string(), Role::Warning, cells),
-            (Some(Again::Compared(difference)), ..) => {
+            (Some(Again::Compared(difference, _)), ..) => {
                 let mut lines = rich::paragraphs(
                     &difference.summary,
                     if difference.same { Role::Good } else { Role::Warning },
@@ -225,7 +232,16 @@ impl Replay {
             let (area, title) =
                 (padded(inside(pane)), if self.again.is_some() { "asked again today" } else { "result" });
             let lines = self.text(area.width.into());
-            canvas.title(pane, &[span(title, Role::Title)], &draw::extent(self.top, area.height, lines.len()));
+            let provider = match &self.again {
+                Some(Again::Compared(_, Some(id))) if id.is_builtin() => {
+                    Some(span("by name, with no server", Role::Warning))
+                }
+                Some(Again::Compared(_, id)) => id.as_ref().map(|id| span(id.as_str(), Role::Dim)),
+                Some(Again::Waiting | Again::Refused(_)) | None => None,
+            };
+            let right =
+                rich::joined(draw::extent(self.top, area.height, lines.len()).into_iter().chain(provider), " · ");
+            canvas.title(pane, &[span(title, Role::Title)], &right);
             return canvas.lines(area, lines.iter().skip(self.top));
         };
         let place = |hit: &Hit, cells| {
@@ -303,7 +319,7 @@ impl Replay {
             canvas.tinted(row, current.then_some(Role::CursorLine), |canvas| {
                 let row = canvas.text(row, if current { "▸ " } else { "  " }, Role::Focus);
                 let text =
-                    format!("{:digits$} {:16} {:26} ", index + 1, step.action.noun(), glyph::keep_end(&about, 26));
+                    format!("{:digits$} {:15} {:22} ", index + 1, step.action.noun(), glyph::keep_end(&about, 22));
                 let row = canvas.text(row, &text, role);
                 canvas.text(row, &self.outcome(step), Role::Dim);
             });
@@ -334,7 +350,7 @@ fn source(scene: &Scene, place: &Hit, title: &[rich::Span], pane: Rect, part: u1
         _ if !sheet.has_line(at.line) => Some(span("this line is not known", Role::Warning)),
         Some(_) if sheet.differs => Some(span("changed since: from the log", Role::Warning)),
         Some(_) => Some(span("from the log", Role::Dim)),
-        None => None,
+        None => sheet.differs.then(|| span("changed since: today's text", Role::Warning)),
     };
     canvas.title(pane, title, &Vec::from_iter(badge));
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use symwalk::log::{Difference, Log, Reader, Step};
-use symwalk::seam::Error;
+use symwalk::seam::{Error, ProviderId};
 
 pub use self::command::{DemoArgs, ReplayArgs, demo, replay};
 use self::scene::Scene;
@@ -41,13 +41,14 @@ pub enum ReplayEvent {
     Grew { log: Log, complete: bool },
     Broke(String),
     Staged { scene: Scene, symbols: Vec<(usize, Option<String>)> },
-    Answered { index: usize, outcome: Result<Difference, Error> },
+    Answered { index: usize, again: Again },
 }
 
 /// Today's answer to the current step's question.
-enum Again {
+pub enum Again {
     Waiting,
-    Compared(Difference),
+    /// With who answered, unless it failed.
+    Compared(Difference, Option<ProviderId>),
     Refused(Error),
 }
 

@@ -29,8 +29,16 @@ impl Sheet {
         self.known.as_ref().map_or(line < self.document.text.line_count(), |known| known.binary_search(&line).is_ok())
     }
 
+    /// Whether it is today's text, and the agent had another.
+    pub fn is_other_text(&self) -> bool {
+        self.differs && self.known.is_none()
+    }
+
     /// The bytes of the name at a position, or of its one character.
     pub fn mark(&self, at: Position) -> Range<usize> {
+        if self.is_other_text() {
+            return 0..0;
+        }
         let (line, byte) = (self.document.text.line(at.line), Spot::of(&self.document.text, at).byte);
         text::identifier_at(line, byte).unwrap_or(byte..line.ceil_char_boundary(byte + 1))
     }
@@ -56,7 +64,7 @@ impl Scene {
             sheets.entry(name.clone()).or_insert_with(|| {
                 let shown = log.source(&step, Path::new(name), root)?;
                 let known = match &shown.origin {
-                    Origin::Disk => None,
+                    Origin::Disk | Origin::Changed => None,
                     Origin::Log { excerpt, .. } => Some(excerpt.lines.keys().map(|line| line.get() - 1).collect()),
                 };
                 // Counted down, so that they never meet the explorer's own.

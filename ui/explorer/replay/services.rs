@@ -7,7 +7,7 @@ use symwalk::host::Host;
 use symwalk::log::{Progress, Reader, difference};
 use symwalk::seam::{Cancel, Code};
 
-use super::{ReplayEffect, ReplayEvent, Scene};
+use super::{Again, ReplayEffect, ReplayEvent, Scene};
 use crate::explorer::event::Event;
 use crate::explorer::highlight::Revision;
 use crate::explorer::runtime::Outbox;
@@ -50,12 +50,14 @@ impl ReplayServices {
                 std::mem::take(&mut self.asking).give_up();
                 let cancel = self.asking.clone();
                 tokio::spawn(async move {
-                    let outcome = match host.ask(&call, &cancel).await {
+                    let again = match host.ask(&call, &cancel).await {
                         Err(error) if error.code == Code::Cancelled => return,
-                        Err(error) if error.code == Code::Untrusted => Err(error),
-                        today => Ok(difference(&step, &today, host.limits())),
+                        Err(error) if error.code == Code::Untrusted => Again::Refused(error),
+                        today => {
+                            Again::Compared(difference(&step, &today, host.limits()), today.ok().map(|it| it.provider))
+                        }
                     };
-                    outbox.send(Event::Replay(ReplayEvent::Answered { index, outcome }));
+                    outbox.send(Event::Replay(ReplayEvent::Answered { index, again }));
                 });
             }
         }

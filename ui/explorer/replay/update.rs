@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use symwalk::log::{Log, Reader};
 use symwalk::seam::{Operation, Position};
+use symwalk::workspace::shorten_home;
 
 use super::draw::Panes;
 use super::{Again, Mode, Replay, ReplayEffect, ReplayEvent};
@@ -13,7 +14,7 @@ use crate::explorer::event::Effect;
 use crate::explorer::highlight::{Task, language_of};
 use crate::explorer::keymap::Action;
 use crate::explorer::layout::{Layout, inside, padded};
-use crate::explorer::model::{HoverText, PageKind, PromptKind, State, Target};
+use crate::explorer::model::{AskingTrust, HoverText, PageKind, PromptKind, State, Target};
 use crate::explorer::theme::Role;
 
 pub const SPEEDS: [f32; 6] = [0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
@@ -40,8 +41,12 @@ impl State {
             symbols: HashMap::new(),
             again: None,
         });
+        if let Some(root) = reader.log().root.as_deref().filter(|root| !reader.log().scripted && **root != *self.root) {
+            let text = format!("Files of {} are looked for in {}.", shorten_home(root), shorten_home(&self.root));
+            self.notify(Role::Dim, text);
+        }
         // A replay starts no server, so it has nothing to ask until the user does.
-        self.trust_dismissed = true;
+        self.asking_trust = AskingTrust::Later;
         self.effects.push(Effect::Replay(ReplayEffect::Read { reader: Box::new(reader), follow: following }));
     }
 
@@ -58,9 +63,11 @@ impl State {
                 replay.scene = Some(scene);
                 replay.symbols.extend(symbols);
             }
-            ReplayEvent::Answered { index, outcome } if index == replay.index && replay.again.is_some() => {
-                self.trust_dismissed &= outcome.is_ok();
-                (replay.again, replay.top) = (Some(outcome.map_or_else(Again::Refused, Again::Compared)), 0);
+            ReplayEvent::Answered { index, again } if index == replay.index && replay.again.is_some() => {
+                if matches!(again, Again::Refused(_)) {
+                    self.asking_trust = AskingTrust::Now;
+                }
+                (replay.again, replay.top) = (Some(again), 0);
             }
             ReplayEvent::Answered { .. } => {}
         }
@@ -75,7 +82,8 @@ impl State {
         let last = replay.log.steps.len().saturating_sub(1);
         match action {
             Action::Rejoin if replay.detour => {
-                (replay.detour, replay.since, self.question, self.trust_dismissed) = (false, now, None, true);
+                (replay.detour, replay.since, self.question, self.asking_trust) =
+                    (false, now, None, AskingTrust::Later);
             }
             Action::Rejoin => {
                 (replay.mode, replay.following) = (Mode::Live, true);
@@ -114,7 +122,7 @@ impl State {
                 replay.pause();
                 self.open_page(PageKind::AgentText);
             }
-            Action::Cancel if replay.again.is_some() => (replay.again, self.trust_dismissed) = (None, true),
+            Action::Cancel if replay.again.is_some() => (replay.again, self.asking_trust) = (None, AskingTrust::Later),
             Action::Cancel | Action::Open => self.detour(),
             Action::Help | Action::Servers | Action::Trust | Action::Mouse | Action::Suspend | Action::Quit => {
                 return false;

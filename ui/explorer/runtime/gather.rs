@@ -13,7 +13,7 @@ use symwalk::workspace::{self, is_too_wide};
 
 use super::Outbox;
 use crate::explorer::event::{Event, Gather, Gathering, Ticket};
-use crate::explorer::model::{Goal, Item, Target, excerpt};
+use crate::explorer::model::{Goal, Item, Target, excerpt, full_name, parent_name};
 
 /// Most projects are done within this time, and so arrive whole and in order.
 const FIRST_BATCH: Duration = Duration::from_millis(20);
@@ -91,8 +91,8 @@ pub fn run(host: &Host, what: &Gather, ticket: Ticket, cancel: &Cancel, outbox: 
             let (name, path): (_, Arc<Path>) = (relative(path), path.into());
             let item = |symbol: &symwalk::syntax::Symbol| Item {
                 lead: format!("{:7} ", symbol.kind.to_string()).into(),
-                detail: format!("{name}:{}", symbol.name_range.start.line + 1).into(),
-                ..Item::new(&*symbol.name, Goal::Place(Target { path: path.clone(), at: symbol.name_range.start }))
+                detail: format!("{}{name}:{}", parent_name(outline, symbol), symbol.name_range.start.line + 1).into(),
+                ..Item::new(full_name(symbol), Goal::Place(Target { path: path.clone(), at: symbol.name_range.start }))
             };
             batcher.add(path.clone(), outline.symbols.iter().map(item).collect());
         }),

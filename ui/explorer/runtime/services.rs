@@ -62,10 +62,12 @@ pub fn load(path: &Path) -> Result<Text, ReadError> {
 }
 
 pub fn setup_of(host: &Host, error: Option<HostError>) -> Setup {
+    let trust_question = host.trust_question();
     Setup {
+        has_own_config: trust_question.is_some() && !host.workspace_programs().is_empty(),
         providers: host.providers(),
         limits: host.limits(),
-        trust_question: host.trust_question(),
+        trust_question,
         config_files: host.config_files(),
         warnings: host.warnings(),
         error: error.map(|error| (error.one_line(), error.to_string())),
@@ -122,7 +124,7 @@ impl Services {
                 return Ok(Some(Event::Loaded { text: load(&path).map(Arc::new), path }));
             }
             Effect::Resolve(place) => return Ok(Some(resolve(&place, host.root()))),
-            Effect::Export { path, text, overwrite } => return Ok(Some(export(path, text, overwrite))),
+            Effect::Export { path, text, overwrite } => return Ok(Some(export(&host, path, text, overwrite))),
             Effect::Replay(effect) => return Ok(self.replay.perform(effect).map(Event::Replay)),
             Effect::Colour(tasks) => self.to_colour = Some(tasks),
             Effect::Outline { path, ticket, text, effort } => {
@@ -200,9 +202,12 @@ fn resolve(place: &Place, root: &Path) -> Event {
     }
 }
 
-fn export(path: PathBuf, text: String, overwrite: bool) -> Event {
+fn export(host: &Host, path: PathBuf, text: String, overwrite: bool) -> Event {
+    let is_source = |file: PathBuf| host.registry().route(&file).is_ok() || host.by_name().route(&file).is_ok();
     let written = if path.exists() && !path.is_file() {
         Err(std::io::Error::other("it is not a regular file"))
+    } else if path.canonicalize().is_ok_and(is_source) {
+        Err(std::io::Error::other("it is a source file"))
     } else {
         let file = if overwrite { File::create(&path) } else { File::create_new(&path) };
         file.and_then(|mut file| file.write_all(text.as_bytes()))

@@ -37,6 +37,9 @@ fn an_empty_answer_off_a_symbol_says_so_and_notes_are_shown() {
     let mut rig = Rig::shop("cart.py:7:13");
     rig.keys("enter").reply(GoToDefinition, Origin::Routed, locations_of(vec![]), &["The back end died."]);
     rig.shows("7:13 is not on a symbol").shows("The back end died.");
+    rig.keys("k enter")
+        .fail(GoToDefinition, Code::ServerError, "no identifier")
+        .shows("6:13 is in a comment or a string");
 }
 
 #[test]
@@ -139,7 +142,8 @@ fn trust_is_asked_on_screen_and_refused_questions_are_repeated_after_it() {
     let mut rig = Rig::shop("cart.py:7:15");
     rig.state.setup.trust_question = Some("Trust this workspace?".into());
     rig.shows("Trust this workspace?").keys("esc").hides("Trust this");
-    rig.keys("i").fail(GoToImplementation, Code::Untrusted, "no").shows("Trust this workspace?").shows("Not trusted");
+    rig.keys("i").fail(GoToImplementation, Code::Untrusted, "no").hides("Trust this").shows("Not trusted");
+    rig.keys("Y").shows("Trust this workspace?");
     let trusted = Setup { providers: rig.state.setup.providers.clone(), ..Setup::default() };
     rig.send(Event::SetUp(trusted)).hides("Trust this").shows("Waiting for python");
 }

@@ -51,7 +51,7 @@ fn copy_and_export_honour_the_filters() {
 #[test]
 fn files_fold_and_stepping_unfolds_them() {
     let mut rig = references();
-    rig.keys("z Z").shows("▸ cart.py (3)").hides("due = total").keys("j l").shows("due = total");
+    rig.keys("z Z").shows("▹ cart.py (3)").hides("due = total").keys("j l").shows("due = total");
     rig.keys("space").hides("due = total").keys("]").shows("due = total");
 }
 

@@ -12,9 +12,13 @@ fn back_is_one_key_a_hop_and_a_new_branch_keeps_the_old() {
         .is_at("price.py:2:12")
         .keys("backspace")
         .is_at("cart.py:7:15");
-    rig.keys("L L").is_at("price.py:5:5").keys("C-o C-t j W enter").define("round_up").shows("checkout +1 › round_up");
+    rig.keys("L L")
+        .is_at("price.py:5:5")
+        .keys("C-o C-t j W enter")
+        .define("round_up")
+        .shows("checkout (2 branches) › round_up");
     rig.keys("t").shows("├ total").shows("│ round_up").shows("└ round_up");
-    rig.keys("up enter").shows("checkout +1 › total › round_up").shows("References 4");
+    rig.keys("up enter").shows("checkout (2 branches) › total › round_up").shows("References 4");
 }
 
 #[test]

@@ -4,9 +4,9 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use symwalk::seam::Operation;
 
 use crate::explorer::event::{Effect, TerminalEffect};
-use crate::explorer::keymap::{Action, Key, Lookup, Scope};
+use crate::explorer::keymap::{Action, Key, Lookup, Scope, Sequence};
 use crate::explorer::model::motion::Direction::{Backward, Forward};
-use crate::explorer::model::{Focus, Overlay, PageKind, PickerKind, PromptKind, State};
+use crate::explorer::model::{AskingTrust, Focus, Overlay, PageKind, PickerKind, PromptKind, State};
 use crate::explorer::theme::Role;
 
 impl State {
@@ -44,8 +44,16 @@ impl State {
         if lookup == Lookup::Prefix {
             return;
         }
-        self.pressed.clear();
-        let Lookup::Action(action) = lookup else { return };
+        let pressed = Sequence(std::mem::take(&mut self.pressed));
+        let Lookup::Action(action) = lookup else {
+            if key.code != KeyCode::Esc {
+                self.notify(
+                    Role::Dim,
+                    format!("{pressed} does nothing. {} lists the keys.", self.keymap.hint(Action::Help)),
+                );
+            }
+            return;
+        };
         // Neovim's `]q` and `[q` must not end in quitting.
         if action == Action::Quit && matches!(self.last_action, Some(Action::NextHit | Action::PreviousHit)) {
             self.notify(Role::Dim, format!("Press {key} again to quit."));
@@ -91,6 +99,10 @@ impl State {
             Action::ReferencesPane => self.show_pane(Operation::FindReferences),
             Action::ImplementationsPane => self.show_pane(Operation::GoToImplementation),
             Action::HoverPane => self.show_pane(Operation::Hover),
+            Action::SourcePane if self.focus == Focus::Source => {
+                let key = self.keymap.hint(Action::GoTo);
+                self.notify(Role::Dim, format!("Digits choose panes and are no counts. {key} goes to a line."));
+            }
             Action::SourcePane => self.focus = Focus::Source,
             Action::Zoom => self.zoom = !self.zoom,
             Action::Edit => self.edit(),
@@ -111,20 +123,22 @@ impl State {
         self.question = None;
         if self.focus == Focus::Results {
             (self.focus, self.zoom) = (Focus::Source, false);
-        } else if !self.cancel_waiting()
-            && !std::mem::take(&mut self.zoom)
-            && !std::mem::take(&mut self.show_matches)
-            && self.reading.shown.take().is_none()
-        {
-            self.trust_dismissed = self.setup.trust_question.is_some();
+        } else if self.cancel_waiting() || std::mem::take(&mut self.zoom) {
+        } else if self.asks_for_trust() {
+            self.asking_trust = AskingTrust::Later;
+        } else if !std::mem::take(&mut self.show_matches) {
+            self.reading.shown = None;
         }
     }
 
     fn trust(&mut self) {
         if self.setup.trust_question.is_none() {
             self.notify(Role::Dim, "Nothing here is waiting for trust.");
-        } else if !std::mem::take(&mut self.trust_dismissed) {
+        } else if self.asks_for_trust() {
             self.effects.push(Effect::Trust);
+        } else {
+            // Nobody grants what they have not just read.
+            self.asking_trust = AskingTrust::Now;
         }
     }
 

@@ -154,9 +154,10 @@ impl State {
     }
 
     pub(super) fn begin_export(&mut self) {
-        if self.show_working_list().is_some()
-            && let Some((subject, tab)) = self.subject().zip(self.tab())
-        {
+        let Some(hits) = self.show_working_list().map(|list| list.seen().1) else { return };
+        if hits == 0 {
+            self.notify(Role::Dim, "Every hit is hidden, so there is nothing to export.");
+        } else if let Some((subject, tab)) = self.subject().zip(self.tab()) {
             let name = format!("{}-{}.txt", subject.name.as_deref().unwrap_or("symwalk"), tab.noun());
             self.prompt(PromptKind::Export, &name);
         }

@@ -1,6 +1,8 @@
 //! What a result pane says of its answer. Waiting, empty, unsupported, failed and no server each read differently.
 
-use symwalk::seam::{Code, Operation, ServerState};
+use symwalk::host::BY_NAME;
+use symwalk::seam::{Answer, Code, Operation, ServerState};
+use symwalk::tool::Cursor;
 
 use crate::explorer::keymap::Action;
 use crate::explorer::model::{Slot, State, Status, Subject};
@@ -59,6 +61,8 @@ impl State {
                 lines.push(vec![span("Not trusted: ", Role::Warning), span(text, Role::Text)]);
             }
             Status::Failed(error) => {
+                // Some servers answer with an error where there is no name.
+                lines.extend(self.off_symbol(subject).filter(|_| error.code == Code::ServerError));
                 let (words, role) = failure(error.code);
                 let mut text = error.message.lines().map(|line| span(line, Role::Text));
                 let lead = span(format!("{words}: "), if role == Role::Dim { Role::Warning } else { role });
@@ -78,7 +82,9 @@ impl State {
                     lines.push(vec![span(text, Role::Dim)]);
                 }
                 let role = if answer.provider.is_builtin() { Role::Dim } else { Role::Warning };
-                lines.extend(answer.notes.iter().flat_map(|note| note.lines()).map(|line| vec![span(line, role)]));
+                // The title says as much.
+                let notes = answer.notes.iter().filter(|note| *note != BY_NAME);
+                lines.extend(notes.flat_map(|note| note.lines()).map(|line| vec![span(line, role)]));
             }
         }
         lines.iter().flat_map(|line| rich::wrap(line, cells, 2)).collect()
@@ -98,7 +104,7 @@ impl State {
         line
     }
 
-    fn empty(&self, subject: &Subject, operation: Operation, answer: &symwalk::seam::Answer) -> Line {
+    fn empty(&self, subject: &Subject, operation: Operation, answer: &Answer) -> Line {
         let what = match operation {
             Operation::GoToDefinition => "definition of",
             Operation::FindReferences => "references to",
@@ -106,13 +112,14 @@ impl State {
             Operation::Hover => "hover information for",
         };
         let who = if answer.provider.is_builtin() { "by name".into() } else { format!("from {}", answer.provider) };
-        let text = match &subject.name {
-            Some(name) => format!("No {what} {name} {who}."),
-            None => {
-                let key = self.keymap.hint(Action::NextIdentifier);
-                format!("No results: {} is not on a symbol. {key} goes to the next name.", subject.title())
-            }
-        };
-        vec![span(text, Role::Text)]
+        let none = || vec![span(format!("No {what} {} {who}.", subject.title()), Role::Text)];
+        self.off_symbol(subject).unwrap_or_else(none)
+    }
+
+    fn off_symbol(&self, subject: &Subject) -> Option<Line> {
+        let place = if subject.in_prose { "in a comment or a string" } else { "not on a symbol" };
+        let (at, key) = (Cursor::from(subject.place.at), self.keymap.hint(Action::NextIdentifier));
+        let text = format!("No results: {at} is {place}. {key} goes to the next name.");
+        (subject.in_prose || subject.name.is_none()).then(|| vec![span(text, Role::Text)])
     }
 }

@@ -5,9 +5,9 @@ use symwalk::tool;
 use super::vertical;
 use crate::explorer::event::Effect;
 use crate::explorer::glyph;
-use crate::explorer::keymap::{Action, MOUSE, SECTIONS, Scope};
+use crate::explorer::keymap::{Action, IN_REPLAY, MOUSE, SECTIONS, Scope};
 use crate::explorer::layout::{Layout, inside, padded};
-use crate::explorer::model::{Overlay, Page, PageKind, State, Status};
+use crate::explorer::model::{Overlay, Page, PageKind, State, Status, Subject, View};
 use crate::explorer::rich::{self, Line, span};
 use crate::explorer::theme::Role;
 
@@ -73,10 +73,9 @@ impl State {
         let view = self
             .view()
             .filter(|view| view.path.starts_with(&self.root) && self.setup.provider_for(&view.path) == Some(&provider));
-        let on_name = |view: &&crate::explorer::model::View| {
-            self.documents.get(&view.path).is_some_and(|document| {
-                crate::explorer::model::Subject::new(view.target(), &document.text).name.is_some()
-            })
+        let on_name = |view: &&View| {
+            let subject = self.documents.get(&view.path).map(|document| Subject::new(view.target(), document));
+            subject.is_some_and(|subject| subject.name.is_some() && !subject.in_prose)
         };
         let place = view.filter(on_name).map(|view| (view.path.to_path_buf(), view.at.into()));
         self.servers.log(&provider.id).check = Some("Checking…".into());
@@ -147,8 +146,9 @@ impl State {
         sections.sort_by_key(|section| section.scope != Scope::Replay);
         let blocks = sections.into_iter().map(|section| {
             let keys = |action| self.keymap.keys(action).map(ToString::to_string).collect::<Vec<_>>().join("  ");
-            let rows: Vec<_> =
-                section.rows.iter().map(|&(action, _, description)| (keys(action), description)).collect();
+            let borrowed = IN_REPLAY.iter().copied().filter(|_| section.scope == Scope::Replay);
+            let rows = section.rows.iter().map(|&(action, _, description)| (action, description)).chain(borrowed);
+            let rows: Vec<_> = rows.map(|(action, description)| (keys(action), description)).collect();
             let pad = rows.iter().map(|(keys, _)| glyph::width(keys)).max().unwrap_or(0).max(13) + 2;
             let row = |(keys, text): (String, &str)| {
                 rich::wrap(

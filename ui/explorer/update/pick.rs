@@ -6,7 +6,7 @@ use symwalk::syntax::{Effort, Outline};
 use crate::explorer::event::{Effect, Gather, Gathering, TerminalEffect, Ticket};
 use crate::explorer::keymap::Key;
 use crate::explorer::layout::Layout;
-use crate::explorer::model::{Goal, Item, Overlay, Picker, PickerKind, State, Target, motion};
+use crate::explorer::model::{Goal, Item, Overlay, Picker, PickerKind, State, Target, full_name, motion, parent_name};
 use crate::explorer::theme::Role;
 
 impl State {
@@ -58,8 +58,14 @@ impl State {
         };
         let item = |(index, symbol): (usize, &symwalk::syntax::Symbol)| Item {
             lead: "  ".repeat(depth(outline, index)).into(),
-            detail: symbol.kind.to_string().into(),
-            ..Item::new(&*symbol.name, Goal::Place(Target { path: view.path.clone(), at: symbol.name_range.start }))
+            detail: format!(
+                "{}{:9} {:4}",
+                parent_name(outline, symbol),
+                symbol.kind.to_string(),
+                symbol.name_range.start.line + 1
+            )
+            .into(),
+            ..Item::new(full_name(symbol), Goal::Place(Target { path: view.path.clone(), at: symbol.name_range.start }))
         };
         let (ticket, items) = (picker.ticket, outline.symbols.iter().enumerate().map(item).collect());
         let here = picker.input.value().is_empty().then(|| symbol_above(outline, view.at.line));

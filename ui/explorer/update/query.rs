@@ -5,7 +5,9 @@ use symwalk::seam::{Code, Error, Operation, ServerEvent, ServerEventKind, Server
 
 use crate::explorer::event::{Asker, Effect, Ticket};
 use crate::explorer::keymap::Action;
-use crate::explorer::model::{Focus, Found, Origin, Question, Setup, Slot, State, Status, Subject, SubjectId};
+use crate::explorer::model::{
+    AskingTrust, Focus, Found, Origin, Question, Setup, Slot, State, Status, Subject, SubjectId,
+};
 use crate::explorer::theme::Role;
 
 impl State {
@@ -120,7 +122,7 @@ impl State {
 
     fn new_subject(&mut self) -> Option<SubjectId> {
         let (view, document) = self.own_view()?;
-        let subject = Subject::new(view.target(), &document.text);
+        let subject = Subject::new(view.target(), document);
         let id = self.ticket();
         self.subjects.insert(id, subject);
         Some(id)
@@ -144,7 +146,6 @@ impl State {
         else {
             return;
         };
-        self.trust_dismissed &= !outcome.as_ref().is_err_and(|error| error.code == Code::Untrusted);
         subject.receive(operation, origin, outcome);
         self.deliver();
     }
@@ -160,12 +161,14 @@ impl State {
         let slot = &subject[operation];
         let total = slot.list.counts.total;
         let only = slot.list.hits().next().filter(|_| total == 1).and_then(|(group, hit)| group.target(hit));
+        let to_come = matches!(&slot.status, Status::Failed(error)
+            if error.code == Code::NotReady || (error.code == Code::Untrusted && self.asks_for_trust()));
         match (operation, only) {
             (Operation::Hover, _) => self.question = None,
             // The server's own answer is still to come, and may be a jump.
             (Operation::GoToDefinition, _) if slot.is_waiting() => {}
             (Operation::GoToDefinition, _) if subject.is_declaration() => self.ask(Operation::FindReferences),
-            (Operation::GoToDefinition, Some(target)) => {
+            (Operation::GoToDefinition, Some(target)) if !to_come => {
                 let name = subject.name.clone();
                 self.slot_mut().into_iter().for_each(|slot| slot.list.mark_seen());
                 self.go(target, name, None);
@@ -200,7 +203,9 @@ impl State {
         {
             self.notify(Role::Good, "The config was reloaded.");
         }
-        self.trust_dismissed &= setup.trust_question == self.setup.trust_question;
+        if setup.trust_question != self.setup.trust_question && self.watching().is_none() {
+            self.asking_trust = AskingTrust::WhenNeeded;
+        }
         self.setup = setup;
         if trusted || changed {
             self.try_again();

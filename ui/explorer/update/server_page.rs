@@ -1,6 +1,6 @@
 //! The Servers screen's text: every provider in a line, then one of them in full.
 
-use symwalk::host::ProviderInfo;
+use symwalk::host::{ProviderInfo, how_to_route};
 use symwalk::seam::{Direction, Extension, Operation, ServerState};
 use symwalk::tool::Cursor;
 use symwalk::workspace::shorten_home;
@@ -49,12 +49,19 @@ impl State {
         }
         page.section("Config warnings", &self.setup.warnings.join("\n"), Role::Warning);
         if let Some(provider) = self.setup.providers.get(selected) {
+            let check = self.servers.get(&provider.id).and_then(|log| log.check.as_deref());
+            page.section("Check", check.unwrap_or_default(), Role::Text);
             page.heading(provider.id.as_str());
             page.field("routes", &routes(provider));
             page.field("source", &provider.source);
             page.field("command", &provider.command_line);
             page.field("root", &shorten_home(&self.root));
             page.field("state", &self.server_state(provider).text);
+            let open = self.view().and_then(|view| Extension::of(&view.path));
+            if let Some(extension) = open.filter(|open| provider.id.is_builtin() && provider.extensions.contains(open))
+            {
+                page.field(extension.as_str(), &format!("For exact answers, {}.", how_to_route(&extension)));
+            }
             self.servers.get(&provider.id).into_iter().for_each(|log| self.write_log(&mut page, log, bodies));
         }
         page.lines
@@ -77,7 +84,6 @@ impl State {
             page.field("supports", &nouns(true));
             page.field("lacks", &nouns(false));
         }
-        page.section("Check", log.check.as_deref().unwrap_or_default(), Role::Text);
         if let Some(ServerState::Failed(error)) = &log.state {
             page.section("Failure", &error.to_string(), Role::Text);
         }
