@@ -4,6 +4,7 @@ pub mod check;
 pub mod config;
 pub mod host;
 pub mod log;
+pub mod os;
 pub mod seam;
 pub mod stdio;
 pub mod syntax;

@@ -3,18 +3,15 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
 use serde::{Deserialize, Serialize};
 
 use super::compose::{Content, Row};
 use super::node::{Node, Value};
 use super::{Problem, dsh_home, mask};
+use crate::os::group::{self, Group};
 use crate::seam::Uri;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -107,7 +104,7 @@ fn run(jobs: &[Job], folder: &Path) -> Result<(Vec<Outcome>, String), RunError> 
     let request = serde_json::json!({"folder": folder.to_string_lossy(), "home": home.to_string_lossy(), "mark": MARK, "jobs": jobs});
     input.write_all(request.to_string().as_bytes())?;
     input.rewind()?;
-    let mut child = Command::new(node)
+    let mut child = group::leader(node)
         .args(["--input-type=module", "--eval", include_str!("script.js")])
         .env("PATH", path)
         // A version manager's shim reads the folder that it starts in.
@@ -115,7 +112,6 @@ fn run(jobs: &[Job], folder: &Path) -> Result<(Vec<Outcome>, String), RunError> 
         .stdin(input)
         .stdout(output.try_clone()?)
         .stderr(errors.try_clone()?)
-        .process_group(0)
         .spawn()?;
 
     let deadline = Instant::now() + TIME_LIMIT;
@@ -127,7 +123,7 @@ fn run(jobs: &[Job], folder: &Path) -> Result<(Vec<Outcome>, String), RunError> 
             format!("node ended with {status} {}", contents(errors)?.trim().lines().next().unwrap_or_default())
         }
         None => {
-            killpg(Pid::from_raw(child.id() as i32), Signal::SIGKILL).ok();
+            Group(child.id()).kill();
             child.wait()?;
             format!("it was still running after {} s", TIME_LIMIT.as_secs())
         }

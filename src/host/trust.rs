@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,14 +53,14 @@ fn digests(files: &[Arc<SourceFile>]) -> BTreeMap<String, String> {
     let entry = |file: &Arc<SourceFile>| {
         let path = file.path.clone().unwrap_or_default();
         // The path as written counts too: two links that swap their targets change what the config means.
-        let content = [path.as_os_str().as_bytes(), b"\0", file.text.as_str().as_bytes()].concat();
+        let content = [path.as_os_str().as_encoded_bytes(), b"\0", file.text.as_str().as_bytes()].concat();
         (Uri::from_path(&path.canonicalize().unwrap_or(path)).to_string(), digest(&content))
     };
     files.iter().map(entry).collect()
 }
 
 pub(super) fn path(root: &Path) -> Option<PathBuf> {
-    Some(state_dir()?.join("trust").join(format!("{}.json", digest(root.as_os_str().as_bytes()))))
+    Some(state_dir()?.join("trust").join(format!("{}.json", digest(root.as_os_str().as_encoded_bytes()))))
 }
 
 pub(super) fn grant(root: &Path, files: &[Arc<SourceFile>]) -> Result<(), HostError> {

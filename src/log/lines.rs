@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
 
 use zstd::stream::raw::{Decoder, Operation};
 
 use super::LogError;
+use crate::os::files::{self, ReadAt};
 use crate::text::ReadError;
 
 /// A longer line is skipped without being held.
@@ -83,7 +83,7 @@ impl Lines {
 
     /// Whether `path` is still this file, and still holds what was read from it.
     pub fn continues(&self, path: &Path) -> bool {
-        let identity = |metadata: std::fs::Metadata| (metadata.dev(), metadata.ino());
+        let identity = |metadata: std::fs::Metadata| files::identity(&metadata);
         // A file that is gone keeps its steps until another takes its place.
         let Ok(named) = path.metadata().map(identity) else { return true };
         let Input::File(file) = &self.input else { return false };

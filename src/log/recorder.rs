@@ -1,9 +1,8 @@
 //! Appending calls to a recording.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, Write};
 use std::num::NonZeroU32;
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +13,7 @@ use serde_json::{Value, json};
 use super::excerpt::{self, Excerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
 use super::{lines, source};
+use crate::os::files::{self, ReadAt};
 use crate::seam::{Answer, Code, Error, Extension, Registry};
 use crate::tool::{Call, Limits, error_text, render};
 
@@ -142,7 +142,7 @@ fn open(path: &Path) -> io::Result<File> {
         return Err(io::Error::other("it is not a regular file"));
     }
     // It holds source code, so it starts out private.
-    let file = OpenOptions::new().read(true).append(true).create(true).mode(0o600).open(path)?;
+    let file = files::private().read(true).append(true).create(true).open(path)?;
     let mut start = [0; 64];
     let length = file.read_at(&mut start, 0)?;
     let start: String = lines::text(&start[..length]).split_whitespace().collect();

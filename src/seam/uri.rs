@@ -1,13 +1,13 @@
 //! File URIs: encoded once, decoded once.
 
-use std::ffi::OsString;
 use std::fmt;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
+
+use crate::os::files::path_from_bytes;
 
 /// Servers disagree on which other characters need escapes, but all of them read these.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
@@ -24,7 +24,7 @@ impl Uri {
 
     /// The URI of an absolute path.
     pub fn from_path(path: &Path) -> Self {
-        Self::new(format!("file://{}", percent_encode(path.as_os_str().as_bytes(), ESCAPED)))
+        Self::new(format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED)))
     }
 
     pub fn as_str(&self) -> &str {
@@ -42,7 +42,7 @@ impl Uri {
             None => rest,
         };
         let bytes: Vec<u8> = percent_decode_str(path).collect();
-        (path.starts_with('/') && !bytes.contains(&0)).then(|| OsString::from_vec(bytes).into())
+        (path.starts_with('/') && !bytes.contains(&0)).then(|| path_from_bytes(bytes))
     }
 }
 
@@ -92,7 +92,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
         #[test]
         fn any_path_survives_the_round_trip(bytes in prop::collection::vec(1u8.., 0..40)) {
-            let path = PathBuf::from(OsString::from_vec([b"/", bytes.as_slice()].concat()));
+            let path = path_from_bytes([b"/", bytes.as_slice()].concat());
             prop_assert_eq!(Uri::from_path(&path).to_path(), Some(path));
         }
     }

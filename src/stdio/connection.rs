@@ -24,7 +24,6 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
 
-use super::activity::Sample;
 use super::framing::{self, Frame, Framer};
 use super::incoming::{self, Located, Message, Refusal};
 use super::outgoing::{Answer, Call};
@@ -34,6 +33,7 @@ use super::provider::Context;
 use super::remarks::{Tail, sentence};
 use super::resolve_command;
 use super::status::Status;
+use crate::os::activity::Sample;
 use crate::seam::{Code, Direction, Error, ServerEventKind};
 
 /// How much of a message an event quotes.

@@ -3,7 +3,6 @@
 //! Only settled answers leave it, and they reflect the disk. No protocol type leaks out, and it must never know a
 //! config format or a screen.
 
-mod activity;
 mod columns;
 mod connection;
 mod framing;

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout};
 
-use super::activity::{self, Activity, Sample};
 use super::connection::Connection;
 use super::protocol::Abilities;
 use super::remarks::Weight;
 use super::status::{Claim, Status};
+use crate::os::activity::{self, Activity, Sample};
 use crate::seam::Error;
 
 /// Samples start at the first interval, for servers that have nothing to load, and slow to the second.

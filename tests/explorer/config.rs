@@ -13,7 +13,7 @@ fn a_workspaces_config_runs_nothing_until_one_key_trusts_it_and_asks_again_after
     let mut screen = Screen::run(&workspace, "symwalk cart.py:2:29; symwalk a_price.py");
     screen.shows("Trust this workspace?").press("r").shows("Not trusted").shows("a_price.py (1)");
     assert_eq!(read_log(&log).len(), 0);
-    screen.press("Y").shows("References 2").shows("scripted ready").hides("Trust this").press("q");
+    screen.press("Y").shows("References 2").shows("scripted ─").hides("Trust this").press("q");
 
     screen.hides("References").shows("a_price.py 1:1").shows("scripted ready").hides("Trust this");
     workspace.write("cordis.yml", config(&[".py", ".pyi"]));

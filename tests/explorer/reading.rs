@@ -84,3 +84,13 @@ fn a_huge_line_and_a_far_line_open_at_once() {
     let mut screen = Screen::run(&workspace, "symwalk big.c:200000:5");
     screen.shows("200000 int far;").press("j$").shows("big.c 200001:1000003").shows("x + end").press("q").ends_with(0);
 }
+
+#[test]
+fn a_link_out_of_the_root_opens_as_an_outside_file_and_cannot_be_asked_from() {
+    let workspace = shop();
+    workspace.config(&[".py"], &[]);
+    let outside = workspace.write(workspace.outside("other/b.py"), "total = 1\n");
+    std::os::unix::fs::symlink(outside, workspace.path("link.py")).unwrap();
+    let mut screen = Screen::run(&workspace, "symwalk --config ../scripted.yml link.py");
+    screen.shows("outside root").press("K").shows("LSP_SOURCE_REFUSED");
+}

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use regex::Regex;
 
-/// Each layer, and the others that it may use.
+/// Each layer, and the others besides `os` that it may use.
 const LAYERS: &[(&str, &[&str])] = &[
+    ("os", &[]),
     ("seam", &[]),
     ("text", &["seam"]),
     ("tool", &["seam"]),
@@ -56,7 +57,7 @@ fn layers_use_only_those_below_them() {
                 .captures_iter(&text)
                 .flat_map(|found| found.get(1).unwrap().as_str().split(|c: char| !c.is_alphanumeric()));
             for used in words.filter(|word| layers.contains(*word) && word != layer) {
-                assert!(allowed.contains(&used), "{path} uses {used}");
+                assert!(used == "os" || allowed.contains(&used), "{path} uses {used}");
             }
         }
     }
@@ -68,6 +69,17 @@ fn some_crates_stay_in_one_place() {
         for (name, home) in CONFINED {
             assert!(path.starts_with(home) || !text.contains(&format!("{name}::")), "{path} uses {name}");
         }
+    }
+}
+
+#[test]
+fn what_is_specific_to_an_operating_system_stays_in_one_place() {
+    let specific = Regex::new(r#"\bnix::|\bunix::|target_os|"/(proc|dev|bin)/"#).unwrap();
+    for (path, text) in
+        files(&["src", "ui"], "rs").iter().filter(|(path, _)| !path.starts_with("src/os/") && !path.contains("tests"))
+    {
+        let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        assert_eq!(specific.find(product).map(|found| found.as_str()), None, "{path}");
     }
 }
 

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use symwalk::host::Host;
+use symwalk::os::files::close_stdout;
+use symwalk::os::signals::{Signal, Signals};
 use symwalk::seam::{ServerEvent, ServerEventKind, ServerState};
 use symwalk::text::visible_line;
 use tokio::runtime::Runtime;
-use tokio::signal::unix::{SignalKind, signal};
 
 use super::Failure;
 
@@ -30,6 +31,7 @@ pub fn run(host: &Host, work: impl Future<Output = Result<ExitCode, Failure>>) -
             outcome = work => outcome,
         };
         let status = status.unwrap_or_else(|failure| failure.report());
+        // Slow servers may take a while to end.
         close_stdout();
         tokio::select! {
             () = host.shutdown() => {}
@@ -44,22 +46,7 @@ pub fn run(host: &Host, work: impl Future<Output = Result<ExitCode, Failure>>) -
 
 /// The status that a shell gives for the signal that came.
 async fn interrupted() -> Result<ExitCode, Failure> {
-    let wait = |kind: SignalKind| {
-        let mut stream = signal(kind)?;
-        io::Result::Ok(Box::pin(async move {
-            stream.recv().await;
-            ExitCode::from(128 + kind.as_raw_value() as u8)
-        }))
-    };
-    let signals = [wait(SignalKind::interrupt())?, wait(SignalKind::terminate())?, wait(SignalKind::hangup())?];
-    Ok(futures_util::future::select_all(signals).await.0)
-}
-
-/// Lets the next program of a pipeline see the end of our output while slow servers are still ending.
-fn close_stdout() {
-    if let Ok(null) = std::fs::File::options().write(true).open("/dev/null") {
-        nix::unistd::dup2_stdout(null).ok();
-    }
+    Ok(Signals::listen(Signal::ENDING)?.next().await.status())
 }
 
 /// Shows what servers are doing on a terminal's stderr while `work` runs, and leaves no trace.

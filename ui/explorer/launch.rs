@@ -61,7 +61,10 @@ impl Launch {
         open: impl FnOnce(&mut State),
     ) -> Result<Ending, Failure> {
         let host = Host::open(options, root.into(), purpose)?;
-        let recorder = record.map(|file| Recorder::open(file, root)).transpose().map_err(Failure::usage)?;
+        let recorder = record
+            .map(|file| Recorder::open(file, root).map(|it| it.quoting(host.registry())))
+            .transpose()
+            .map_err(Failure::usage)?;
         let mut state = State::new(root.into(), Size::ZERO, self.keymap, setup_of(&host, None), Instant::now());
         (state.mouse, state.background) = (self.mouse, self.look.adapts.and_then(|(_, background)| background));
         open(&mut state);

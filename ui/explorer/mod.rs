@@ -53,7 +53,7 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
         .map(|place| place.path.canonicalize().map_err(|error| refuse(place, error.into())))
         .transpose()?;
     let launch = Launch::begin(&args.appearance, "`symwalk query` prints answers for scripts and pipes")?;
-    let root = options.root_for(path.as_deref())?;
+    let root = options.root_for(place.as_ref().map(|place| place.path.as_path()))?;
 
     let mut file = None;
     if let Some((place, path)) = place.zip(path).filter(|(_, path)| !path.is_dir()) {

@@ -7,9 +7,9 @@ use std::time::SystemTime;
 
 use super::ChangeKind;
 use super::changes::Batch;
-use super::kernel::Watches;
 use super::stamp::{self, Stamp};
 use super::tree::Tree;
+use crate::os::folders::Watches;
 
 /// What a newly included file is compared with.
 #[derive(Debug, Clone, Copy)]

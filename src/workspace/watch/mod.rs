@@ -2,7 +2,6 @@
 
 mod changes;
 mod included;
-mod kernel;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -10,16 +9,15 @@ mod tree;
 
 use std::io::{Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, SystemTime};
 
+use crate::os::files::{SocketPair, wait_for_either};
+use crate::os::folders::{self, Queue, Report, Watches};
 use changes::Batch;
 pub use changes::{Change, ChangeKind, Changes};
 use included::{Baseline, Included};
-use kernel::{Queue, Report, Watches};
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use parking_lot::Mutex;
 use stamp::Stamp;
 use tokio::sync::Notify;
@@ -39,7 +37,7 @@ pub struct Watcher {
     newly_included: Mutex<Vec<(PathBuf, Baseline)>>,
     inboxes: Mutex<Vec<Weak<Inbox>>>,
     /// A byte wakes the thread, and closing it ends the thread.
-    bell: Option<UnixStream>,
+    bell: Option<SocketPair>,
 }
 
 struct State {
@@ -63,7 +61,7 @@ pub struct Subscription {
 impl Watcher {
     /// The one watcher of a root. It returns at once and scans on its own thread.
     pub fn for_root(canonical_root: &Path) -> Arc<Self> {
-        Self::with_allowance(canonical_root, kernel::allowance())
+        Self::with_allowance(canonical_root, folders::allowance())
     }
 
     /// Like [`Watcher::for_root`], but a new watcher asks the system to watch at most `folders`.
@@ -75,7 +73,7 @@ impl Watcher {
             return watcher;
         }
         let queue = Queue::open();
-        let (bell, ear) = UnixStream::pair().ok().filter(|(bell, _)| bell.set_nonblocking(true).is_ok()).unzip();
+        let (bell, ear) = SocketPair::pair().ok().filter(|(bell, _)| bell.set_nonblocking(true).is_ok()).unzip();
         let (watches, tree) = (Watches::new(queue.clone()), Tree::new(canonical_root, folders));
         let state = Mutex::new(State { watches, tree, included: Included::default() });
         let watcher = Arc::new(Self { state, newly_included: Mutex::default(), inboxes: Mutex::default(), bell });
@@ -158,12 +156,9 @@ impl Watcher {
     }
 }
 
-fn listen(watcher: &Weak<Watcher>, queue: &Queue, mut ear: &UnixStream) {
+fn listen(watcher: &Weak<Watcher>, queue: &Queue, mut ear: &SocketPair) {
     while watcher.upgrade().map(|watcher| watcher.update(false)).is_some() {
-        let sources = [Some(ear.as_fd()), queue.descriptor()].into_iter().flatten();
-        let mut sources: Vec<_> = sources.map(|source| PollFd::new(source, PollFlags::POLLIN)).collect();
-        poll(&mut sources, PollTimeout::NONE).ok();
-        if sources[0].any() != Some(true) {
+        if !wait_for_either(ear.as_fd(), queue.descriptor()) {
             std::thread::sleep(GATHER);
         } else if matches!(ear.read(&mut [0; 256]), Ok(0)) {
             break;

@@ -1,12 +1,12 @@
 //! Telling that a file changed without being told.
 
-use std::fs::{self, Metadata};
+use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use super::ChangeKind;
+use crate::os::files::{changed_at, identity};
 
 /// File times advance in steps of up to this.
 const TICK: Duration = Duration::from_millis(10);
@@ -24,7 +24,7 @@ impl Stamp {
             std::thread::sleep(rest);
             metadata = fs::metadata(path).ok()?;
         }
-        Some(Self(hash((metadata.ino(), metadata.len(), changed_at(&metadata)))))
+        Some(Self(hash((identity(&metadata), metadata.len(), changed_at(&metadata)))))
     }
 
     pub fn change(before: Option<Self>, after: Option<Self>) -> Option<ChangeKind> {
@@ -43,9 +43,4 @@ pub fn changed_since(path: &Path, time: SystemTime) -> bool {
 
 pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
-}
-
-/// Unlike the modification time, no program can set this one back.
-fn changed_at(metadata: &Metadata) -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
 }

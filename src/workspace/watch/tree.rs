@@ -12,8 +12,8 @@ use parking_lot::Mutex;
 
 use super::ChangeKind;
 use super::changes::Batch;
-use super::kernel::{Report, Watches};
 use super::stamp::{self, Stamp};
+use crate::os::folders::{Report, Watches};
 use crate::workspace::{is_too_wide, walker};
 
 const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use symwalk::host::Host;
 use symwalk::log::Recorder;
+use symwalk::os::memory;
 use symwalk::seam::{Answer, Cancel, Error, Operation};
 use symwalk::tool::Call;
 
@@ -74,6 +75,9 @@ impl Asking {
             let read = |path: &_| cancel.reason().is_none().then(|| load(path).ok()).flatten();
             let outcome = outcome.map(|answer| Found::new(answer, origin, read));
             outbox.send(Event::Answered { ticket, origin, outcome });
+            if origin == Origin::ByName {
+                memory::release_freed();
+            }
         };
         tokio::task::spawn_blocking(read).await.ok();
     }

@@ -1,10 +1,10 @@
 //! Handing a file to the user's editor.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
+use symwalk::os::files;
 use symwalk::tool::Cursor;
 
 /// Blocks until the editor ends. The error is a sentence for the user.
@@ -12,10 +12,10 @@ pub fn open(path: &Path, cursor: Cursor) -> Result<(), String> {
     let set = |name| std::env::var(name).ok().filter(|value: &String| !value.trim().is_empty());
     let editor = set("VISUAL").or_else(|| set("EDITOR")).ok_or("Set $EDITOR to open files in an editor.")?;
     // The variable may hold arguments, as it may for git. The file's name is never part of the script.
-    let mut command = Command::new("/bin/sh");
+    let mut command = Command::new(files::SHELL);
     command.args(["-c", &format!("{editor} \"$@\""), "sh"]).args(arguments(&editor, path, cursor));
     // Our own input may have been a config.
-    let status = File::options().read(true).write(true).open("/dev/tty").and_then(|tty| command.stdin(tty).status());
+    let status = files::terminal().and_then(|tty| command.stdin(tty).status());
     match status {
         Ok(status) if status.success() => Ok(()),
         Ok(status) if status.code() == Some(127) => Err(format!("The editor `{editor}` was not found.")),

@@ -15,11 +15,9 @@ use std::time::Instant;
 
 use crossterm::event::EventStream;
 use futures_util::{FutureExt, StreamExt};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
 use symwalk::host::Host;
 use symwalk::log::Recorder;
-use tokio::signal::unix::{SignalKind, signal};
+use symwalk::os::signals::{self, Signal, Signals};
 use tokio::sync::mpsc;
 
 pub use self::services::{Outbox, Services, load, setup_of};
@@ -37,7 +35,7 @@ const BATCH: usize = 256;
 
 pub enum Ending {
     Quit,
-    Signal(SignalKind),
+    Signal(Signal),
     /// The user chose a log to play.
     Replay(PathBuf),
 }
@@ -46,7 +44,7 @@ impl Ending {
     pub fn status(&self) -> ExitCode {
         match self {
             Self::Quit | Self::Replay(_) => ExitCode::SUCCESS,
-            Self::Signal(kind) => ExitCode::from(128 + kind.as_raw_value() as u8),
+            Self::Signal(signal) => signal.status(),
         }
     }
 }
@@ -94,7 +92,7 @@ pub fn run(Session { mut state, look, host, recorder }: Session, early: Early) -
     // Servers are spoken to on a thread of their own, so that no reply, however large, holds up a key.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let ending = runtime.block_on(async {
-        let signals = Signals::listen()?;
+        let signals = Signals::listen(Signal::ENDING.into_iter().chain([Signal::CONTINUE]))?;
         let mut terminal = Terminal::take(state.mouse)?;
         if look.adapts.is_some() {
             terminal.ask_background()?;
@@ -105,7 +103,7 @@ pub fn run(Session { mut state, look, host, recorder }: Session, early: Early) -
             .run(early.inbox, signals)
             .await;
         // The terminal is back by now: some servers take a second to end.
-        let mut signals = Signals::listen()?;
+        let mut signals = Signals::listen(Signal::ENDING)?;
         tokio::select! {
             () = host.shutdown() => {}
             _ = signals.next() => {}
@@ -136,7 +134,7 @@ impl Loop {
                     Err(TerminalEffect::Mouse(on)) => self.terminal.set_mouse(on)?,
                     Err(TerminalEffect::Suspend) => {
                         terminal::restore();
-                        kill(Pid::from_raw(0), Signal::SIGTSTP)?;
+                        signals::suspend()?;
                         self.resume()?;
                     }
                     Err(TerminalEffect::Edit { path, cursor }) => {
@@ -145,7 +143,7 @@ impl Loop {
                         terminal::restore();
                         let outcome = editor::open(&path, cursor);
                         input = EventStream::new();
-                        signals.forget_interrupts()?;
+                        signals.forget_keys()?;
                         self.resume()?;
                         self.effects.push_back(Effect::Load(path));
                         outcome.err().into_iter().for_each(|problem| self.update(Event::Notice(Role::Error, problem)));
@@ -156,12 +154,12 @@ impl Loop {
             let mut next = pin!(async {
                 tokio::select! {
                     biased;
-                    kind = signals.next() => Err(kind),
+                    signal = signals.next() => Err(signal),
                     // Answers come before keys, so that a key acts on the newest state.
                     Some(event) = inbox.recv() => Ok(Some(event)),
                     event = input.next() => match event {
                         Some(Ok(event)) => Ok(decoder.decode(event)),
-                        Some(Err(_)) | None => Err(SignalKind::hangup()),
+                        Some(Err(_)) | None => Err(Signal::HANG_UP),
                     },
                 }
             });
@@ -186,8 +184,8 @@ impl Loop {
             match next {
                 Ok(None) => {}
                 Ok(Some(event)) => self.update(event),
-                Err(kind) if kind == Signals::CONTINUE => self.resume()?,
-                Err(kind) => return Ok(Ending::Signal(kind)),
+                Err(Signal::CONTINUE) => self.resume()?,
+                Err(signal) => return Ok(Ending::Signal(signal)),
             }
         }
     }
@@ -216,35 +214,5 @@ impl Loop {
                 frame.set_cursor_position(caret);
             }
         })
-    }
-}
-
-struct Signals(Vec<(SignalKind, tokio::signal::unix::Signal)>);
-
-impl Signals {
-    const CONTINUE: SignalKind = SignalKind::from_raw(Signal::SIGCONT as i32);
-
-    fn listen() -> io::Result<Self> {
-        let kinds = [
-            SignalKind::interrupt(),
-            SignalKind::quit(),
-            SignalKind::terminate(),
-            SignalKind::hangup(),
-            Self::CONTINUE,
-        ];
-        kinds.into_iter().map(|kind| Ok((kind, signal(kind)?))).collect::<io::Result<_>>().map(Self)
-    }
-
-    /// Ctrl-C in an editor is meant for the editor.
-    fn forget_interrupts(&mut self) -> io::Result<()> {
-        self.0.iter_mut().take(2).try_for_each(|(kind, stream)| signal(*kind).map(|fresh| *stream = fresh))
-    }
-
-    async fn next(&mut self) -> SignalKind {
-        std::future::poll_fn(|cx| {
-            let arrived = self.0.iter_mut().find_map(|(kind, stream)| stream.poll_recv(cx).is_ready().then_some(*kind));
-            arrived.map_or(std::task::Poll::Pending, std::task::Poll::Ready)
-        })
-        .await
     }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use symwalk::host::{Host, HostError};
 use symwalk::log::Recorder;
+use symwalk::os::memory;
 use symwalk::seam::Cancel;
 use symwalk::text::{self, ReadError, Text};
 use symwalk::tool::Place;
@@ -132,6 +133,7 @@ impl Services {
                     let text = text.or_else(|| load(&path).ok().map(Arc::new));
                     let outline = text.and_then(|text| host.syntax().outline(&path, &text, effort));
                     outbox.send(Event::Outlined { path, ticket, outline });
+                    memory::release_freed();
                 });
             }
             Effect::Ask { ticket, call, asker } => {
@@ -142,7 +144,10 @@ impl Services {
             Effect::Warm(call) => drop(tokio::spawn(async move { host.ask(&call, &Cancel::default()).await })),
             Effect::Gather { ticket, what } => {
                 let cancel = self.cancel_for(ticket);
-                tokio::task::spawn_blocking(move || gather::run(&host, &what, ticket, &cancel, &outbox));
+                tokio::task::spawn_blocking(move || {
+                    gather::run(&host, &what, ticket, &cancel, &outbox);
+                    memory::release_freed();
+                });
             }
             Effect::Cancel(ticket) => self.cancels.remove(&ticket).iter().for_each(Cancel::give_up),
             Effect::Check { id, place } => drop(tokio::spawn(async move {

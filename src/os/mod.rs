@@ -1,0 +1,10 @@
+//! All that is specific to an operating system. Linux is the one that is tested.
+//!
+//! It must never know another layer.
+
+pub mod activity;
+pub mod files;
+pub mod folders;
+pub mod group;
+pub mod memory;
+pub mod signals;
