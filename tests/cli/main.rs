@@ -5,6 +5,8 @@ mod discovery;
 mod manual;
 mod query;
 mod run;
+#[path = "../support/screen.rs"]
+mod screen;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

@@ -2,7 +2,7 @@
 
 use crate::screen::Screen;
 use crate::shop;
-use crate::support::{read_log, scripted_config, scripted_server};
+use crate::support::{is_running, read_log, scripted_config, scripted_server};
 
 #[test]
 fn a_workspaces_config_runs_nothing_until_one_key_trusts_it_and_asks_again_after_an_edit() {
@@ -16,26 +16,28 @@ fn a_workspaces_config_runs_nothing_until_one_key_trusts_it_and_asks_again_after
     screen.press("Y").shows("References 2").shows("scripted ─").hides("Trust this").press("q");
 
     screen.hides("References").shows("a_price.py 1:1").shows("scripted ready").hides("Trust this");
-    workspace.write("cordis.yml", config(&[".py", ".pyi"]));
+    workspace.save("cordis.yml", config(&[".py", ".pyi"]));
     screen.shows("Trust this workspace?").press("Y").hides("Trust this").press("S").shows(".py .pyi");
 }
 
 #[test]
 fn the_servers_screen_checks_restarts_and_keeps_the_last_good_config() {
     let workspace = shop();
-    let config = workspace.config(&[".py"], &["--stderr", "warming up"]);
+    let log = workspace.outside("log");
+    let config = workspace.config(&[".py"], &["--stderr", "warming up", "--log", log.to_str().unwrap()]);
     let mut screen = Screen::run(&workspace, "symwalk --config ../scripted.yml cart.py:2:29");
     screen.shows("scripted ready").resize(120, 60).press("S").shows("scripted.yml:5").shows("warming up");
     screen.shows("→ textDocument/hover").press("\r").shows("\"position\"").press("\rc").shows("findReferences");
-    let process = |screen: &Screen| screen.text().lines().find(|line| line.contains("process ")).map(String::from);
-    let first = process(&screen);
+    let first = format!("process   {}, ", read_log(&log)[0]["pid"]);
+    screen.shows(&first);
 
     let good = std::fs::read_to_string(&config).unwrap();
-    workspace.write(&config, good.replace("args: [", "args: [[["));
+    workspace.save(&config, good.replace("args: [", "args: [[["));
     screen.shows("the last good one is in force").shows("▸ scripted");
-    workspace.write(&config, format!("{good}# only a comment\n"));
-    assert_eq!(process(screen.hides("last good one").shows("process ")), first);
-    screen.press("r").until("a new process", |screen| process(screen).is_some_and(|now| Some(now) != first));
+    workspace.save(&config, format!("{good}# only a comment\n"));
+    screen.hides("last good one").shows("The config was reloaded").shows(&first);
+    assert!(is_running(read_log(&log)[0]["pid"].as_u64().unwrap()));
+    screen.press("r").hides(&first).shows("scripted ready");
 }
 
 #[test]

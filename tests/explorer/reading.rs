@@ -54,9 +54,9 @@ fn the_disk_is_followed_and_an_export_overwrites_nothing_unasked() {
     workspace.config(&[".py"], &[]);
     let mut screen = Screen::run(&workspace, "symwalk --config ../scripted.yml --record ../walk.jsonl a_price.py:1:5");
     screen.shows("a_price.py 1:5").press("r").shows("References 2");
-    workspace.write("new.py", "total(1)\n");
+    workspace.save("new.py", "total(1)\n");
     screen.shows("Stale").press("R").shows("References 3");
-    workspace.write("a_price.py", "# a new first line\ndef total(items): ...\n");
+    workspace.save("a_price.py", "# a new first line\ndef total(items): ...\n");
     screen.shows("a new first line").press("R").shows("2 def total(items): ... ").hides("tale").hides("Waiting");
 
     screen.press("E\x15cart.py\r").shows("Cannot write cart.py: it is a source file");

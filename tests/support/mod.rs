@@ -60,6 +60,11 @@ impl Workspace {
         path
     }
 
+    /// Like [`Workspace::write`], in one step: a watcher never sees the file half written.
+    pub fn save(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        fs::rename(self.write(self.home().join("saving"), contents), self.path(name)).unwrap();
+    }
+
     /// Writes [`scripted_config`] beside the root, for `--config`.
     pub fn config(&self, extensions: &[&str], flags: &[&str]) -> PathBuf {
         self.write(self.outside("scripted.yml"), scripted_config(extensions, flags))

@@ -59,8 +59,9 @@ impl Screen {
         self
     }
 
+    /// Each row ends in one space, whether or not blanks were written there.
     pub fn text(&self) -> String {
-        self.seen.lock().0.screen().rows(0, u16::MAX).collect::<Vec<_>>().join("\n")
+        self.seen.lock().0.screen().rows(0, u16::MAX).map(|row| format!("{} \n", row.trim_end())).collect()
     }
 
     pub fn bytes(&self) -> String {
@@ -96,9 +97,21 @@ impl Screen {
         [raw, screen.alternate_screen(), mouse, screen.bracketed_paste(), screen.hide_cursor()]
     }
 
+    /// What is on the screen once the script has ended with `status`.
+    #[track_caller]
+    pub fn left_behind(&mut self, status: u8) -> String {
+        self.ends_with(status);
+        let text = self.text();
+        text.lines().map(str::trim_end).take_while(|line| !line.starts_with("EXIT ")).collect::<Vec<_>>().join("\n")
+    }
+
     #[track_caller]
     pub fn ends_with(&mut self, status: u8) {
-        assert_eq!(self.shows(&format!("EXIT {status}\n")).modes(), [false; 5]);
+        let last = format!("EXIT {status}");
+        assert_eq!(
+            self.until(&last, |screen| screen.text().lines().any(|line| line.trim_end() == last)).modes(),
+            [false; 5]
+        );
     }
 }
 
