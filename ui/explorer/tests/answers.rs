@@ -147,3 +147,12 @@ fn trust_is_asked_on_screen_and_refused_questions_are_repeated_after_it() {
     let trusted = Setup { providers: rig.state.setup.providers.clone(), ..Setup::default() };
     rig.send(Event::SetUp(trusted)).hides("Trust this").shows("Waiting for python");
 }
+
+#[test]
+fn a_question_on_its_way_is_repeated_when_the_routes_change() {
+    let mut rig = Rig::shop("cart.py:7:15");
+    let first = rig.keys("enter").last_asked(GoToDefinition).0;
+    rig.send(Event::SetUp(Setup::default()));
+    assert_eq!((&rig.cancelled[..], rig.asked.len()), (&[first][..], 2));
+    rig.define("total").is_at("price.py:1:5");
+}

@@ -208,6 +208,8 @@ impl State {
         }
         self.setup = setup;
         if trusted || changed {
+            // A question on its way may have taken the old route.
+            self.request_where(|_, slot| slot.is_waiting());
             self.try_again();
             self.replay_trusted();
         }
