@@ -9,21 +9,3 @@ pub fn release_freed() {
         nix::libc::malloc_trim(0);
     }
 }
-
-/// An empty buffer that is about to be filled. A large one asks for huge pages: with small ones, page faults take
-/// longer than reading the file does.
-pub fn buffer_to_fill(capacity: usize) -> Vec<u8> {
-    let mut buffer = Vec::with_capacity(capacity);
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let spare = buffer.spare_capacity_mut();
-        let skipped = spare.as_ptr().align_offset(HUGE_PAGE).min(spare.len());
-        let length = (spare.len() - skipped) / HUGE_PAGE * HUGE_PAGE;
-        if length > 0 {
-            // SAFETY: the range lies inside the buffer's allocation, and this advice leaves its contents alone.
-            unsafe { nix::libc::madvise(spare[skipped..].as_mut_ptr().cast(), length, nix::libc::MADV_HUGEPAGE) };
-        }
-    }
-    buffer
-}

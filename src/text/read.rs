@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::Text;
-use crate::os::memory::buffer_to_fill;
 
 /// Each message reads on from the file's name: "a.py is a folder".
 #[derive(Debug, thiserror::Error)]
@@ -43,7 +42,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Text, ReadError> {
         return Ok(Text::new(""));
     }
     within(metadata.len())?;
-    let mut bytes = buffer_to_fill(metadata.len() as usize + 1);
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
     within(bytes.len() as u64)?;
     Text::decode(bytes).ok_or(ReadError::Binary)

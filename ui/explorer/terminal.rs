@@ -54,10 +54,11 @@ impl Terminal {
         self.inner.size()
     }
 
+    /// Takes effect with the next frame.
     pub fn set_mouse(&mut self, on: bool) -> io::Result<()> {
         self.mouse = on;
         let out = self.inner.backend_mut();
-        if on { execute!(out, EnableMouseCapture) } else { execute!(out, DisableMouseCapture) }
+        if on { queue!(out, EnableMouseCapture) } else { queue!(out, DisableMouseCapture) }
     }
 
     /// Asks for the background colour. The answer, if one ever comes, arrives among the keys.

@@ -77,23 +77,22 @@ pub fn whole_word(word: &str) -> Option<Regex> {
     Regex::new(&format!(r"\b{{start-half}}{}\b{{end-half}}", regex::escape(word))).ok()
 }
 
-pub struct Match {
-    pub spot: Spot,
-    /// Counted from one.
-    pub number: usize,
-    pub total: usize,
+/// The first match at or after an offset, or the last one before it, wrapping around.
+pub fn search(text: &Text, pattern: &Regex, from: Offset, direction: Direction) -> Option<Offset> {
+    let (all, from) = (text.as_str(), text.as_str().ceil_char_boundary(from.0));
+    let starts = || pattern.find_iter(all).map(|found| found.start());
+    let start = match direction {
+        Direction::Forward => pattern.find_at(all, from).or_else(|| pattern.find(all)).map(|found| found.start()),
+        Direction::Backward => starts().take_while(|&start| start < from).last().or_else(|| starts().last()),
+    };
+    start.map(Offset)
 }
 
-/// The first match at or after an offset, or the last one before it, wrapping around.
-pub fn search(text: &Text, pattern: &Regex, from: Offset, direction: Direction) -> Option<Match> {
-    let starts: Vec<_> = pattern.find_iter(text.as_str()).map(|found| found.start()).collect();
-    let (total, before) = (starts.len(), starts.partition_point(|&start| start < from.0));
-    let index = match direction {
-        Direction::Forward => before,
-        Direction::Backward => (before + total).saturating_sub(1),
-    };
-    let index = index.checked_rem(total)?;
-    Some(Match { spot: Spot::of(text, text.position(Offset(starts[index]))), number: index + 1, total })
+/// Which match that is, counted from one, and of how many. `None` past a number that nobody would step through.
+pub fn number_of(text: &Text, pattern: &Regex, found: Offset) -> Option<(usize, usize)> {
+    const MOST: usize = 9999;
+    let starts: Vec<_> = pattern.find_iter(text.as_str()).map(|found| found.start()).take(MOST + 1).collect();
+    (starts.len() <= MOST).then(|| (starts.partition_point(|&start| start <= found.0), starts.len()))
 }
 
 /// The line of `new` that a line of `old` has become.
@@ -126,7 +125,8 @@ mod tests {
     fn a_search_wraps_both_ways_and_minds_case_only_when_told() {
         let text = Text::new("Foo\nfoo food\n");
         let find = |pattern: Option<Regex>, from, direction| {
-            search(&text, &pattern.unwrap(), Offset(from), direction).map(|found| (found.number, found.total))
+            let pattern = pattern.unwrap();
+            search(&text, &pattern, Offset(from), direction).and_then(|found| number_of(&text, &pattern, found))
         };
         assert_eq!(find(pattern("foo"), 9, Direction::Forward), Some((1, 3)));
         assert_eq!(find(pattern("foo"), 0, Direction::Backward), Some((3, 3)));

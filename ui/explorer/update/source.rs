@@ -65,8 +65,11 @@ impl State {
         let Some((view, document)) = self.own_view() else { return };
         match motion::search(&document.text, &pattern, from, direction) {
             Some(found) => {
-                view.move_to(&document.text, found.spot);
-                self.notify(Role::Dim, format!("match {} of {}", found.number, found.total));
+                let text = &document.text;
+                view.move_to(text, Spot::of(text, text.position(found)));
+                let counted =
+                    motion::number_of(text, &pattern, found).map(|(number, of)| format!("match {number} of {of}"));
+                self.notify(Role::Dim, counted.unwrap_or_else(|| "one of very many matches".into()));
             }
             None => self.notify(Role::Warning, "no match in this file"),
         }
