@@ -7,8 +7,8 @@ use crate::config::Package;
 use crate::seam::{Answer, Cancel, Code, Error, Extension, ProviderId};
 use crate::tool::Call;
 
-/// The note that every answer by name starts with.
-pub const BY_NAME: &str = "Matched by name, with no language server: a result may be another symbol of the same name.";
+const FOR_EXACT: &str = "For exact answers, ";
+const BY_NAME: &str = "Matched by name, with no language server: a result may be another symbol of the same name.";
 
 impl Host {
     /// Asks through the registry. A preset that cannot start gives way to the next choice, with a note.
@@ -84,7 +84,7 @@ impl Host {
         let mut notes: Vec<_> = failed.collect();
         if answer.provider.is_builtin() {
             notes.insert(0, BY_NAME.into());
-            notes.push(format!("For exact answers, {}.", how_to_route(extension)));
+            notes.push(format!("{FOR_EXACT}{}.", how_to_route(extension)));
         }
         let refused = routes.refused.iter().filter(|_| !self.purpose.has_screen());
         notes
@@ -117,4 +117,13 @@ impl Host {
         };
         Error::new(Code::Unavailable, message)
     }
+}
+
+/// An answer's notes in two parts: why it is by name and how to change that, and what limits this one answer. The
+/// note that merely says that it is by name is in neither.
+pub fn split_notes(answer: &Answer) -> (&[String], &[String]) {
+    let general =
+        answer.notes.iter().position(|note| note.starts_with(FOR_EXACT)).filter(|_| answer.provider.is_builtin());
+    let (general, own) = answer.notes.split_at(general.map_or(0, |last| last + 1));
+    (general.get(1..).unwrap_or_default(), own)
 }

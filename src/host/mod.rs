@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub use ask::BY_NAME;
+pub use ask::split_notes;
 pub use error::HostError;
 pub use options::{Options, Purpose, config_dir};
 pub use presets::{install_command, servers as preset_servers};

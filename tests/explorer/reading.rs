@@ -20,7 +20,16 @@ fn with_nothing_installed_it_navigates_by_name() {
     let workspace = shop();
     let mut screen = Screen::run(&workspace, "symwalk");
     screen.shows("─ Files").press("cart:2:29\r").shows("checkout").hides("─ Files").press("\r").shows("a_price.py 1:5");
-    screen.shows("by name ─").hides("Trust").press("Ocheck\r").shows("cart.py 1:5").hides("─ Symbols");
+    screen.shows("by name ─").shows("For exact answers, install").hides("Trust");
+    screen
+        .press("r")
+        .shows("References 2")
+        .hides("For exact answers")
+        .press("\x1b")
+        .shows("enter def")
+        .press("Ocheck\r")
+        .shows("cart.py 1:5")
+        .hides("─ Symbols");
     screen.press("g/sum(\r").shows("a_price.py 2:12").hides("─ Text").press("q").ends_with(0);
 }
 

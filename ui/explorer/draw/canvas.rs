@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 
 use crate::explorer::glyph::{self, Column, Look};
 use crate::explorer::highlight::Run;
@@ -35,6 +35,10 @@ impl<'a> Canvas<'a> {
     /// Draws with `role`, if there is one, behind and over the whole of `area`.
     pub fn tinted(&mut self, area: Rect, role: Option<Role>, draw: impl FnOnce(&mut Self)) {
         self.over = role.map_or(Style::new(), |role| self.theme.style(role));
+        if self.over.add_modifier.contains(Modifier::REVERSED) {
+            // Reversed, faint text would become a patch of another colour.
+            self.over = self.over.remove_modifier(Modifier::DIM);
+        }
         if role.is_some() {
             self.buffer.set_style(area, self.over);
         }

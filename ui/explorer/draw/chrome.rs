@@ -131,7 +131,7 @@ fn footer(state: &State, row: Rect, canvas: &mut Canvas) {
         state.picker().is_some() || state.page().is_some() || matches!(state.overlay, Some(Overlay::Labels(_)));
     let help = if typing { Line::new() } else { hints(state, &[(Action::Help, "help")]) };
     let mut keys = keys(state);
-    while !keys.is_empty() && rich::width(&keys) + rich::width(&help) > usize::from(row.width) + 2 {
+    while !keys.is_empty() && rich::width(&keys) + rich::width(&help) > usize::from(row.width) + 1 {
         keys.truncate(keys.len() - 2);
     }
     canvas.spans(row, &[keys, help].concat());

@@ -124,6 +124,8 @@ pub struct State {
     pub subjects: HashMap<SubjectId, Subject>,
     pub reading: Reading,
     pub question: Option<Question>,
+    /// The first subject that was answered by name since the routes last changed.
+    pub first_by_name: Option<SubjectId>,
     pub hide_tests: bool,
     pub search: Option<Regex>,
     pub show_matches: bool,
@@ -166,6 +168,7 @@ impl State {
             subjects: HashMap::new(),
             reading: Reading::default(),
             question: None,
+            first_by_name: None,
             hide_tests: false,
             search: None,
             show_matches: false,

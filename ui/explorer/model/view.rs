@@ -135,7 +135,8 @@ impl View {
         if end <= cells - cells / 8 || (end <= cells && self.left.0 == 0) {
             self.left = Column(0);
         } else if start < self.left.0 || end > self.left.0 + cells {
-            self.left = Column(start.saturating_sub(cells / 2));
+            // No further than needed, so that the lines around it stay readable.
+            self.left = Column((end + cells / 4).saturating_sub(cells).min(start));
         }
     }
 

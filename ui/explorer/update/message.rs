@@ -1,6 +1,6 @@
 //! What a result pane says of its answer. Waiting, empty, unsupported, failed and no server each read differently.
 
-use symwalk::host::BY_NAME;
+use symwalk::host::split_notes;
 use symwalk::seam::{Answer, Code, Operation, ServerState};
 use symwalk::tool::Cursor;
 
@@ -82,8 +82,11 @@ impl State {
                     lines.push(vec![span(text, Role::Dim)]);
                 }
                 let role = if answer.provider.is_builtin() { Role::Dim } else { Role::Warning };
-                // The title says as much.
-                let notes = answer.notes.iter().filter(|note| *note != BY_NAME);
+                // Why there is no server is the same for every answer, so after the first it gives way to the hits.
+                let (general, own) = split_notes(answer);
+                let explain =
+                    self.zoom || answer.result.is_empty() || self.first_by_name == self.reading.shown.map(|(id, _)| id);
+                let notes = general.iter().filter(|_| explain).chain(own);
                 lines.extend(notes.flat_map(|note| note.lines()).map(|line| vec![span(line, role)]));
             }
         }

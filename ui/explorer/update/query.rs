@@ -147,6 +147,9 @@ impl State {
             return;
         };
         subject.receive(operation, origin, outcome);
+        if subject[operation].answer().is_some_and(|answer| answer.provider.is_builtin()) {
+            self.first_by_name = self.first_by_name.or(self.reading.shown.map(|(id, _)| id));
+        }
         self.deliver();
     }
 
@@ -222,6 +225,7 @@ impl State {
 
     fn try_again(&mut self) {
         self.servers.cool();
+        self.first_by_name = None;
         let provider = self.subject().and_then(|subject| self.setup.provider_for(&subject.place.path));
         let routed = provider.map(|provider| provider.id.clone());
         self.request_where(|_, slot| {
