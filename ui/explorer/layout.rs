@@ -121,7 +121,7 @@ impl Layout {
         if !picking && state.subject().is_none() {
             return;
         }
-        let right = state.splits.right.unwrap_or(width / 20 * 7 + 8).clamp(12, self.source.width - 12);
+        let right = state.splits.right.unwrap_or(self.source.width / 2 - 6).clamp(12, self.source.width - 12);
         let (source, rest) = split_left(self.source, self.source.width - right - 1);
         let (divider, mut column) = split_left(rest, 1);
         (self.source, self.right_divider) = (source, divider);
