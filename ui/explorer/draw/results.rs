@@ -27,7 +27,11 @@ pub fn draw(state: &State, layout: &Layout, canvas: &mut Canvas) {
         }
         let left = if layout.is_stacked() {
             let role = if focused { Role::Focus } else { Role::Title };
-            let parts = [span(name(operation, false), role), summary(slot, false), span(format!("· {}", subject.title()), Role::Dim)];
+            let parts = [
+                span(name(operation, false), role),
+                summary(slot, false),
+                span(format!("· {}", subject.title()), Role::Dim),
+            ];
             rich::joined(parts.into_iter().filter(|part| !part.text.is_empty()), " ")
         } else {
             tabs(state, subject, pane).into_iter().flat_map(|(_, line)| line).collect()
