@@ -34,7 +34,7 @@ declarations:
   type_parameter if ..:function_definition+class_definition: {name: any/first, kind: generic}
   parameters lambda_parameters: {name: any, kind: parameter}
   typed_parameter: {name: first, kind: parameter, type: type}
-  default_parameter typed_default_parameter: {name: name, kind: parameter, type: type|value}
+  default_parameter typed_default_parameter: {name: name, kind: parameter, type: type|value, after: .}
   assignment if left:attribute: {name: left, kind: variable, type: type|right, tentative: true}
   assignment: {name: left, kind: variable, type: type|right}
   for_statement for_in_clause: {name: left, kind: variable, type: right, unlisted: true}

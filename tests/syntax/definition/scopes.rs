@@ -266,3 +266,23 @@ int x = $0TRUE;
 ",
     );
 }
+
+#[test]
+fn a_parameters_default_is_read_outside_its_function() {
+    check(
+        r"
+//- a.py
+x = 1
+^
+def f(x=$0x): pass
+",
+    );
+    check(
+        r"
+//- a.py
+x = 1
+def f(x=x): return $0x
+      ^
+",
+    );
+}
