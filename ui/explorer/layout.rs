@@ -1,5 +1,7 @@
 //! Where each pane is. Drawing, scrolling and the mouse all ask here, so they cannot disagree.
 
+use std::ops::Range;
+
 use ratatui::layout::Rect;
 use symwalk::seam::Operation;
 
@@ -55,6 +57,13 @@ pub fn padded(area: Rect) -> Rect {
 
 pub fn rows(count: usize) -> u16 {
     count.try_into().unwrap_or(u16::MAX)
+}
+
+/// Which of `total` rows a pane shows so that `current` is near its middle.
+pub fn centred(current: usize, total: usize, pane: Rect) -> Range<usize> {
+    let height = usize::from(inside(pane).height);
+    let first = current.saturating_sub(height / 2).min(total.saturating_sub(height));
+    first..(first + height).min(total)
 }
 
 /// A result pane's message, and its list. Notes leave the list half of the pane; a failure, only a few rows.

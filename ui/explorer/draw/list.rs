@@ -96,7 +96,7 @@ fn tag(state: &State, group: &Group, hit: &Hit, room: u16) -> Line {
 
 /// A coloured line with its hit marked, and centred if it would otherwise be cut off.
 pub fn excerpt(state: &State, snippet: &Snippet, mark: Range<usize>, mut row: Rect, canvas: &mut Canvas) {
-    let runs = state.snippets.get(snippet).and_then(|lines| lines.first()).map_or(&[][..], |runs| runs);
+    let runs = state.snippet_runs(snippet);
     let (start, end) = (glyph::width(&snippet.text[..mark.start]), glyph::width(&snippet.text[..mark.end]));
     let (cells, width) = (usize::from(row.width.saturating_sub(1)), glyph::width(&snippet.text));
     let centred = ((start + end) / 2).saturating_sub(cells / 2).min(start).min(width.saturating_sub(cells));

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use symwalk::syntax::Symbol;
 
 use super::Canvas;
-use crate::explorer::layout::{Layout, inside};
+use crate::explorer::layout::{Layout, centred, inside};
 use crate::explorer::model::{NodeId, State, full_name};
 use crate::explorer::rich::span;
 use crate::explorer::theme::Role;
@@ -44,16 +44,10 @@ fn entry(canvas: &mut Canvas, row: Rect, current: bool, lead: &str, name: &str) 
     });
 }
 
-/// The first row to show so that `current` is near the middle of a pane.
-fn first_row(current: usize, total: usize, pane: Rect) -> usize {
-    let height = usize::from(inside(pane).height);
-    current.saturating_sub(height / 2).min(total.saturating_sub(height))
-}
-
 pub fn trail_rows(state: &State, pane: Rect) -> Vec<(NodeId, String)> {
     let mut stops = state.trail.tree();
     let current = stops.iter().position(|(stop, _)| Some(*stop) == state.trail.current_id()).unwrap_or(0);
-    stops.split_off(first_row(current, stops.len(), pane))
+    stops.split_off(centred(current, stops.len(), pane).start)
 }
 
 pub fn outline_rows(state: &State, pane: Rect) -> Vec<(usize, &Symbol)> {
@@ -61,6 +55,6 @@ pub fn outline_rows(state: &State, pane: Rect) -> Vec<(usize, &Symbol)> {
     else {
         return Vec::new();
     };
-    let first = first_row(symbol_above(outline, view.at.line), outline.symbols.len(), pane);
-    (first..).zip(&outline.symbols[first..]).take(pane.height.into()).collect()
+    let shown = centred(symbol_above(outline, view.at.line), outline.symbols.len(), pane);
+    shown.clone().zip(&outline.symbols[shown]).collect()
 }

@@ -76,7 +76,7 @@ fn lines(state: &State, view: &View, document: &Document, area: Rect, canvas: &m
     for (index, (row, line)) in area.rows().zip(view.top..text.line_count()).enumerate() {
         if let Some(&line) = pinned.get(index) {
             let snippet = document.snippet(line);
-            let runs = state.snippets.get(&snippet).and_then(|lines| lines.first()).map_or(&[][..], |runs| runs);
+            let runs = state.snippet_runs(&snippet);
             canvas.tinted(row, Some(Role::Bar), |canvas| {
                 let row = numbered(canvas, row, text, line, false);
                 canvas.code(row, &snippet.text, view.left, runs, &[]);

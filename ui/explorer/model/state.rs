@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use ratatui::layout::{Position, Size};
 use regex::Regex;
+use symwalk::host::ProviderInfo;
 use symwalk::seam::Operation;
 use symwalk::tool::Cursor;
 use symwalk::workspace::shorten_home;
@@ -17,7 +18,7 @@ use super::{
     SubjectId, Target, Trail, View,
 };
 use crate::explorer::event::{Effect, Ticket};
-use crate::explorer::highlight::Task;
+use crate::explorer::highlight::{Run, Snippet, Task};
 use crate::explorer::keymap::{Action, Key, Keymap};
 use crate::explorer::replay::Replay;
 use crate::explorer::rich::Line;
@@ -210,6 +211,27 @@ impl State {
         Some((view, self.documents.get(&view.path)?))
     }
 
+    pub fn shown_document_mut(&mut self) -> Option<(&mut View, &Document)> {
+        let view =
+            self.preview.as_mut().map(|(_, view)| view).or(self.trail.current_mut().map(|node| &mut node.view))?;
+        let document = self.documents.get(&view.path)?;
+        Some((view, document))
+    }
+
+    /// The colours of a one-line snippet, as far as they have arrived.
+    pub fn snippet_runs(&self, snippet: &Snippet) -> &[Run] {
+        self.snippets.get(snippet).and_then(|lines| lines.first()).map_or(&[], |runs| runs)
+    }
+
+    /// Who takes the file that the reader is in.
+    pub fn view_provider(&self) -> Option<&ProviderInfo> {
+        self.setup.provider_for(&self.view()?.path)
+    }
+
+    pub fn subject_provider(&self) -> Option<&ProviderInfo> {
+        self.setup.provider_for(&self.subject()?.place.path)
+    }
+
     pub fn subject(&self) -> Option<&Subject> {
         self.subjects.get(&self.reading.shown?.0)
     }
@@ -247,7 +269,7 @@ impl State {
 
     /// Whether the trust question is on screen.
     pub fn asks_for_trust(&self) -> bool {
-        let provider = self.view().and_then(|view| self.setup.provider_for(&view.path));
+        let provider = self.view_provider();
         let due = match self.asking_trust {
             AskingTrust::WhenNeeded => self.setup.has_own_config || provider.is_some_and(|it| !it.id.is_builtin()),
             AskingTrust::Now => true,

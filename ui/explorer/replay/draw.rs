@@ -14,7 +14,7 @@ use super::{Again, Mode, Replay};
 use crate::explorer::draw::{self, Canvas, numbered};
 use crate::explorer::glyph::{self, Column};
 use crate::explorer::keymap::Action;
-use crate::explorer::layout::{inside, padded, rows, split_bottom, split_top};
+use crate::explorer::layout::{centred, inside, padded, rows, split_bottom, split_top};
 use crate::explorer::model::State;
 use crate::explorer::rich::{self, Line, count, span};
 use crate::explorer::theme::Role;
@@ -55,9 +55,7 @@ impl Replay {
 
     /// The steps that their pane lists: the current one, with the next below it.
     pub(super) fn listed(&self, pane: Rect) -> Range<usize> {
-        let (height, total) = (usize::from(inside(pane).height), self.log.steps.len());
-        let first = self.index.saturating_sub(height / 2).min(total.saturating_sub(height));
-        first..(first + height).min(total)
+        centred(self.index, self.log.steps.len(), pane)
     }
 
     pub fn draw_header(&self, row: Rect, canvas: &mut Canvas) {
@@ -262,7 +260,7 @@ impl Replay {
         let (list, rest) = split_top(pane, if pane.height >= wanted + 4 { wanted } else { pane.height });
         source(scene, hit, &title, rest, 3, canvas);
         let height = usize::from(inside(list).height);
-        let first = scene.hit.saturating_sub(height / 2).min(hits.len().saturating_sub(height));
+        let first = centred(scene.hit, hits.len(), list).start;
         let stale =
             hits.iter().skip(first).take(height).any(|hit| scene.readable(hit).is_some_and(|sheet| sheet.differs));
         let right = if stale {

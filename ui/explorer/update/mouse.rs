@@ -51,9 +51,7 @@ impl State {
             (_, Some((operation, subject))) => subject[operation].top = by(subject[operation].top),
             _ => {
                 self.question = None;
-                let view =
-                    self.preview.as_mut().map(|(_, view)| view).or(self.trail.current_mut().map(|node| &mut node.view));
-                if let Some((document, view)) = view.and_then(|view| Some((self.documents.get(&view.path)?, view))) {
+                if let Some((view, document)) = self.shown_document_mut() {
                     view.scroll(&document.text, turn * WHEEL_ROWS, inside(layout.source).height);
                 }
             }
@@ -69,7 +67,6 @@ impl State {
                 .map(|row| picker.scroll.top + row)
                 .filter(|row| *row < picker.matched())
             {
-                // The second click must not land on a row that the first one scrolled there.
                 if act { self.accept() } else { picker.scroll.selected = row }
             }
             return;

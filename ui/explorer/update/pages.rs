@@ -22,7 +22,7 @@ impl State {
     }
 
     pub(super) fn open_servers(&mut self) {
-        let routed = self.view().and_then(|view| self.setup.provider_for(&view.path));
+        let routed = self.view_provider();
         let selected = self.setup.providers.iter().position(|provider| Some(provider) == routed).unwrap_or(0);
         self.open_page(PageKind::Servers { selected, bodies: false });
     }

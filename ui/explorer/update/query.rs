@@ -46,7 +46,7 @@ impl State {
     pub(super) fn ask_again(&mut self) {
         let Some((id, tab)) = self.reading.shown else { return self.nothing_asked() };
         // The user may have just mended or installed the server.
-        let provider = self.subject().and_then(|subject| self.setup.provider_for(&subject.place.path));
+        let provider = self.subject_provider();
         match provider.map(|provider| &provider.id).filter(|id| !id.is_builtin()) {
             Some(server)
                 if matches!(self.servers.state(server), Some(ServerState::Failed(_)))
@@ -226,7 +226,7 @@ impl State {
     fn try_again(&mut self) {
         self.servers.cool();
         self.first_by_name = None;
-        let provider = self.subject().and_then(|subject| self.setup.provider_for(&subject.place.path));
+        let provider = self.subject_provider();
         let routed = provider.map(|provider| provider.id.clone());
         self.request_where(|_, slot| {
             slot.has_failed() || slot.answer().is_some_and(|answer| Some(&answer.provider) != routed.as_ref())

@@ -93,8 +93,7 @@ impl State {
     }
 
     fn fit(&mut self, layout: &Layout) {
-        let view = self.preview.as_mut().map(|(_, view)| view).or(self.trail.current_mut().map(|node| &mut node.view));
-        if let Some((document, view)) = view.and_then(|view| Some((self.documents.get(&view.path)?, view))) {
+        if let Some((view, document)) = self.shown_document_mut() {
             view.fit(&document.text, inside(layout.source).as_size());
         }
         if let Some(Overlay::Picker(picker)) = &mut self.overlay {
