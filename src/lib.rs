@@ -3,6 +3,7 @@
 pub mod check;
 pub mod config;
 pub mod host;
+pub mod language;
 pub mod log;
 pub mod os;
 pub mod seam;

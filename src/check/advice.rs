@@ -10,21 +10,16 @@ use super::report::duration;
 use super::trial::{Finding, Trial};
 use crate::config::{Problem, Server, Severity};
 use crate::host::{self, Host, Layer, Slot};
-use crate::seam::{Code, Error, Location};
+use crate::seam::{Code, Detail, Error, Location, Note};
 use crate::stdio::counts_code_points;
 use crate::tool::{Cursor, display_path};
 
 /// A shorter load is over before an agent could ask.
 const NOTICEABLE: Duration = Duration::from_millis(100);
 
-/// A message that says which server it is about.
-fn named(slot: &Slot, message: &str) -> String {
-    let id = slot.server.id();
-    if message.contains(&format!("\"{id}\"")) { message.into() } else { format!("{id}: {message}") }
-}
-
-pub(super) fn note(slot: &Slot, note: &str) -> Problem {
-    Problem::warning(named(slot, note))
+pub(super) fn note(slot: &Slot, note: &Note) -> Problem {
+    let names_the_server = matches!(note, Note::ServerReports { .. } | Note::MayNotHaveLoaded(_));
+    Problem::warning(if names_the_server { note.to_string() } else { format!("{}: {note}", slot.server.id()) })
 }
 
 /// A stream's first few lines.
@@ -34,23 +29,38 @@ fn quoted(stream: &str, text: &str) -> String {
     format!("{stream}: {shown}{}", if lines.next().is_some() { "\n…" } else { "" })
 }
 
-/// A preset has no line that the user could edit.
+/// A problem that says which server it is about.
 fn about(slot: &Slot, key: &str, severity: Severity, message: &str) -> Problem {
-    let problem = Problem::new(severity, named(slot, message));
+    placed(slot, key, Problem::new(severity, format!("{}: {message}", slot.server.id())))
+}
+
+fn about_error(slot: &Slot, key: &str, error: &Error) -> Problem {
+    let problem = match error.server {
+        Some(_) => placed(slot, key, Problem::error(error.headline())),
+        None => about(slot, key, Severity::Error, &error.headline()),
+    };
+    problem.code(error.code)
+}
+
+/// A preset has no line that the user could edit.
+fn placed(slot: &Slot, key: &str, problem: Problem) -> Problem {
     if slot.layer == Layer::Preset { problem } else { problem.at(slot.server.origin_of(key)) }
 }
 
 pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, host: &Host, plan: &Plan) -> Problem {
-    let (title, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
-    let mut detail = Vec::from_iter(Some(rest.trim_end().to_owned()).filter(|rest| !rest.is_empty()));
+    let mut detail = Vec::from_iter(error.detail_lines());
+    let already_quoted = |first: &str| {
+        let start = &first[..first.floor_char_boundary(80)];
+        error.details.iter().any(|it| matches!(it, Detail::Stdout(text) | Detail::Stderr(text) if text.contains(start)))
+    };
     for (stream, text) in [("stderr began", seen.stderr.trim()), ("stdout", seen.stray.trim())] {
-        if text.lines().next().is_some_and(|first| !rest.contains(&first[..first.floor_char_boundary(80)])) {
+        if text.lines().next().is_some_and(|first| !already_quoted(first)) {
             detail.push(quoted(stream, text));
         }
     }
     let starting = seen.hung || error.code == Code::StartFailed;
     if let Some(fix) = slot.fix_for_size(error) {
-        return about(slot, "maxDocumentBytes", Severity::Error, title).code(error.code).fix(fix);
+        return about_error(slot, "maxDocumentBytes", error).fix(fix);
     }
     let fix = match error.code {
         Code::Timeout | Code::NotReady if let Some(fix) = host.fix_for_timeout(plan.start_limit) => fix,
@@ -58,12 +68,12 @@ pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, host: &Host, plan
         Code::NotReady => "it is still loading: raise the tool's `timeoutMs`, or give a smaller --root".into(),
         Code::Timeout => "it initialised and then fell silent: see its stderr, or raise the tool's `timeoutMs`".into(),
         Code::SourceRefused | Code::InvalidPosition => {
-            return Problem::error(title).code(error.code).detail(rest);
+            return Problem::error(error.message()).code(error.code);
         }
         Code::MalformedResponse => "it does not follow the protocol: update it, or choose another server".into(),
         _ => "see what it wrote; its `initializationOptions` or `configuration` may be at fault".into(),
     };
-    about(slot, "command", Severity::Error, title).code(error.code).detail(detail.join("\n")).fix(fix)
+    about_error(slot, "command", error).detail(detail.join("\n")).fix(fix)
 }
 
 /// For a program that is there, and does not speak the protocol.
@@ -114,7 +124,7 @@ pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Pat
             let severity = if is_a_gap { Severity::Warning } else { severity };
             about(slot, languages, severity, &format!("it gave no {} for {asked}", operation.noun()))
                 .code(error.code)
-                .detail(&error.message)
+                .detail(error.message())
                 .fix("see that it is a server for this language, and one that navigates, not only a linter")
         }
         Finding::Misplaced(location, fit) => {

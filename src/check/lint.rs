@@ -131,7 +131,7 @@ pub(super) fn workspace(host: &Host, survey: &Survey, plan: &Plan) -> Vec<Proble
     if let Some(refusal) =
         plan.file.as_deref().and_then(|file| Some(host.unavailable(file, Some(host.registry().route(file).err()?))))
     {
-        problems.push(Problem::error(refusal.message).code(refusal.code));
+        problems.push(Problem::error(refusal.message()).code(refusal.code));
     }
     let is_source = |extension: &&Extension| {
         OTHER_SOURCES.contains(&extension.as_str()) || known_languages().any(|(known, _)| known == extension.as_str())

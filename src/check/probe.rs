@@ -169,7 +169,7 @@ impl<'a> Probe<'a> {
 
         let answer = outcome?;
         let above_use = |location: &&Location| Cursor::from(location.range.start).line < sample.call.line;
-        Ok(trial::locations(&answer).iter().find(above_use).and_then(|found| match judge::fit(found, sample::NAME) {
+        Ok(answer.result.locations().iter().find(above_use).and_then(|found| match judge::fit(found, sample::NAME) {
             Fit::Covers => Some(Unit::Utf16),
             Fit::Miscounted(unit) => Some(unit),
             Fit::OffByLines(_) | Fit::Misses(_) | Fit::Unreadable => None,

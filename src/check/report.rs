@@ -261,10 +261,7 @@ impl QueryReport {
                 (Some(hover.iter().len()), hover.as_ref().map(|hover| first_line(&hover.contents)))
             }
             Err(error) if error.code == Code::UnsupportedOperation => (None, Some("not supported".into())),
-            Err(Error { code, message }) => {
-                let cause = message.split_once(": ").map_or(message.as_str(), |(_, cause)| cause);
-                (None, Some(first_line(&format!("{code}: {cause}"))))
-            }
+            Err(error) => (None, Some(first_line(&format!("{}: {}", error.code, error.cause())))),
         };
         let error = outcome.as_ref().err().map(|error| error.code);
         Self {

@@ -6,27 +6,14 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::seam::{Mapping, Operation, Position};
+use crate::language::{self, Language};
+use crate::seam::{Extension, Mapping, Operation, Position};
 use crate::tool::Call;
 
 pub(super) const NAME: &str = "symwalk_sample";
 
-/// A language's file, in which `@` is a name declared after `~`, the emoji, and then used; and the project's manifest.
-fn template(extension: &str) -> Option<(&'static str, Option<(&'static str, &'static str)>)> {
-    let cargo = "[package]\nname = \"sample\"\nversion = \"0.0.0\"\n[lib]\npath = \"sample.rs\"\n[workspace]\n";
-    Some(match extension {
-        ".py" => ("_ = \"~\"; @ = 1\nprint(@)\n", None),
-        ".ts" | ".js" => ("/* ~ */ const @ = 1;\nexport const used = @;\n", None),
-        ".c" | ".cc" | ".cpp" => ("/* ~ */ int @ = 1;\nint used(void) { return @; }\n", None),
-        ".go" => ("package sample\n\n/* ~ */ var @ = 1\nvar Used = @\n", Some(("go.mod", "module sample\n"))),
-        ".rs" => ("/* ~ */ fn @() {}\npub fn used() { @() }\n", Some(("Cargo.toml", cargo))),
-        ".lua" => ("local _ = \"~\"; local @ = 1\nprint(@)\n", None),
-        ".java" => ("class sample { /* ~ */ int @;\nint used() { return @; } }\n", None),
-        ".php" => ("<?php /* ~ */ function @() {}\n@();\n", None),
-        ".sh" => (": \"~\"; @() { :; }\n@\n", None),
-        _ => return None,
-    })
-}
+/// For a language that has no sample of its own.
+const ANY_LANGUAGE: language::Sample = language::Sample { source: "\"~\" @\n@\n", manifest: None };
 
 pub(super) struct Sample {
     folder: TempDir,
@@ -36,10 +23,14 @@ pub(super) struct Sample {
 
 impl Sample {
     pub fn write(mapping: &Mapping) -> io::Result<Self> {
-        let extensions = || mapping.languages().map(|(extension, _)| extension.as_str());
-        let known = extensions().find(|extension| template(extension).is_some());
-        let extension = known.or(extensions().next()).ok_or(io::ErrorKind::InvalidInput)?;
-        let (source, manifest) = template(extension).unwrap_or(("\"~\" @\n@\n", None));
+        let own = |extension| Language::with(extension)?.1.sample.as_ref();
+        let samples = mapping.languages().map(|(extension, _)| (extension, own(extension)));
+        let is_header = |extension: &Extension| {
+            Language::with(extension).is_some_and(|(it, _)| it.headers.contains(&extension.as_str()))
+        };
+        let best = samples.min_by_key(|(extension, sample)| (sample.is_none(), is_header(extension)));
+        let (extension, sample) = best.ok_or(io::ErrorKind::InvalidInput)?;
+        let language::Sample { source, manifest } = sample.unwrap_or(&ANY_LANGUAGE);
         let source = source.replace('~', "é😀😀😀").replace('@', NAME);
         // The default name starts with a dot, and some servers skip such folders.
         let folder = tempfile::Builder::new().prefix("symwalk-check-").tempdir()?;

@@ -6,25 +6,14 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use super::Plan;
+use crate::language::{is_test_path, routing_extension};
 use crate::seam::{Extension, Mapping};
 use crate::workspace;
 
 const MAX_FILES: usize = 500_000;
 /// Folders whose files a project's settings often leave out, so that a server knows little about them.
-const ASIDE: [&str; 12] = [
-    "test",
-    "tests",
-    "testdata",
-    "fixtures",
-    "examples",
-    "docs",
-    "scripts",
-    "benches",
-    "vendor",
-    "third_party",
-    "dist",
-    "build",
-];
+const ASIDE: [&str; 9] =
+    ["fixtures", "examples", "docs", "scripts", "benches", "vendor", "third_party", "dist", "build"];
 
 #[derive(Debug, Default)]
 pub(super) struct Survey {
@@ -36,10 +25,12 @@ pub(super) struct Survey {
 
 impl Survey {
     pub async fn of(root: &Path, plan: &Plan) -> Self {
-        let root = root.to_owned();
-        let mut survey = tokio::task::spawn_blocking(move || Self::walk(&root)).await.unwrap_or_default();
+        let top = root.to_owned();
+        let mut survey = tokio::task::spawn_blocking(move || Self::walk(&top)).await.unwrap_or_default();
         // It may be an ignored one.
-        if let Some((file, extension)) = plan.file.as_ref().and_then(|file| Some((file, Extension::of(file)?))) {
+        if let Some((file, extension)) =
+            plan.file.as_ref().and_then(|file| Some((file, routing_extension(&root.join(file))?)))
+        {
             survey.files.entry(extension).or_insert_with(|| vec![file.clone()]);
         }
         survey
@@ -86,7 +77,7 @@ impl Survey {
         let mut files: Vec<_> = groups.flat_map(|group| group.iter().map(|file| (group.len(), file))).collect();
         files.sort_by_cached_key(|&(peers, file)| {
             let parts = || file.iter().filter_map(|part| part.to_str());
-            let aside = parts().any(|part| ASIDE.contains(&part) || part.starts_with('.') || part.contains("test"));
+            let aside = is_test_path(file) || parts().any(|part| ASIDE.contains(&part) || part.starts_with('.'));
             (aside, !parts().any(|part| part == "src"), std::cmp::Reverse(peers), parts().count(), file)
         });
         files.into_iter().map(|(_, file)| file.clone()).collect()

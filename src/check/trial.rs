@@ -8,7 +8,7 @@ use super::QueryReport;
 use super::judge::{self, Fit, Unit};
 use super::observe::Observer;
 use super::subject::{Grounds, Subject};
-use crate::seam::{Answer, Code, Error, Location, Operation, QueryResult};
+use crate::seam::{Code, Error, Location, Note, Operation};
 use crate::tool::Call;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,7 +38,7 @@ pub(super) struct Trial {
     pub subject: Subject,
     pub queries: Vec<QueryReport>,
     pub definitions: Vec<Location>,
-    pub notes: IndexSet<String>,
+    pub notes: IndexSet<Note>,
     pub finding: Finding,
     /// Not all its queries ended in errors.
     pub answered: bool,
@@ -68,13 +68,6 @@ pub(super) fn best(trials: &[Trial]) -> Option<&Trial> {
     trials.iter().rev().max_by_key(|trial| trial.finding.rank())
 }
 
-pub(super) fn locations(answer: &Answer) -> &[Location] {
-    match &answer.result {
-        QueryResult::Locations { locations, .. } => locations,
-        QueryResult::Hover { .. } => &[],
-    }
-}
-
 impl Trial {
     /// Whether trying `next` is needless. A wrong answer about a sure name is not made good by luck with a doubtful one.
     fn settles(&self, next: &Subject) -> bool {
@@ -95,7 +88,7 @@ impl Trial {
             match outcome {
                 Ok(answer) => {
                     self.answered = true;
-                    self.weigh(operation, locations(&answer));
+                    self.weigh(operation, answer.result.locations());
                     self.notes.extend(answer.notes);
                 }
                 Err(error) if matches!(error.code, Code::UnsupportedOperation | Code::ServerError) => {

@@ -232,7 +232,7 @@ fn mapping(server: &Entry, languages: &Node, fields: &mut Fields<'_, '_>) -> Opt
     if pairs.is_empty() && !languages.entries().is_empty() {
         return None;
     }
-    let refuse = |error: crate::seam::Error| invalid(error.message, &languages.origin).fix(example);
+    let refuse = |error: crate::seam::Error| invalid(error.message(), &languages.origin).fix(example);
     Mapping::new(id, pairs).map_err(|error| fields.problems.push(refuse(error))).ok()
 }
 

@@ -4,11 +4,8 @@ use std::path::Path;
 
 use super::{Host, Purpose, how_to_route};
 use crate::config::Package;
-use crate::seam::{Answer, Cancel, Code, Error, Extension, ProviderId};
+use crate::seam::{Answer, Cancel, Code, Error, Extension, Note, ProviderId};
 use crate::tool::Call;
-
-const FOR_EXACT: &str = "For exact answers, ";
-const BY_NAME: &str = "Matched by name, with no language server: a result may be another symbol of the same name.";
 
 impl Host {
     /// Asks through the registry. A preset that cannot start gives way to the next choice, with a note.
@@ -52,43 +49,24 @@ impl Host {
             return Err(why);
         }
         let mut answer = call.run(&self.by_name, &self.root, self.limits(), cancel).await?;
-        let root = self.root.display();
-        let edited = self.routes.lock().is_edited();
-        let why = if edited {
-            "this workspace's config has changed since it was trusted"
-        } else {
-            "this workspace is not trusted"
-        };
-        let remedy = format!(
-            "Language servers run a project's code, and {why}. \
-             For exact answers, ask the user to run `symwalk trust` in {root}."
-        );
-        answer.notes.splice(..0, [BY_NAME.into(), remedy]);
+        let untrusted = Note::Untrusted { root: self.root.clone(), config_edited: self.routes.lock().is_edited() };
+        answer.notes.splice(..0, [Note::ByName, untrusted]);
         Ok(answer)
     }
 
     fn with_notes(&self, mut answer: Answer, extension: &Extension) -> Answer {
         let routes = self.routes.lock();
         let failed = routes.slots.iter().filter(|slot| slot.declares(extension)).filter_map(|slot| {
-            let failure = &slot.failure.as_ref()?.message;
-            // The first thing that it said is the cause. A stack trace may follow.
-            let (first, rest) = failure.split_once('\n').unwrap_or((failure, ""));
-            let said = rest.lines().find_map(|line| line.strip_prefix("stderr: "));
-            Some(format!(
-                "{} did not start, so {} answered: {}",
-                slot.server.id(),
-                answer.provider,
-                said.unwrap_or(first)
-            ))
+            let why = slot.failure.as_ref()?.cause();
+            Some(Note::GaveWay { failed: slot.server.id().clone(), answered: answer.provider.clone(), why })
         });
         let mut notes: Vec<_> = failed.collect();
         if answer.provider.is_builtin() {
-            notes.insert(0, BY_NAME.into());
-            notes.push(format!("{FOR_EXACT}{}.", how_to_route(extension)));
+            notes.insert(0, Note::ByName);
+            notes.push(Note::ForExactAnswers(how_to_route(extension)));
         }
         let refused = routes.refused.iter().filter(|_| !self.purpose.has_screen());
-        notes
-            .extend(refused.map(|fault| format!("The config has an error, so the last good one is in force: {fault}")));
+        notes.extend(refused.map(|fault| Note::ConfigRefused(fault.clone())));
         answer.notes.splice(..0, notes);
         answer
     }
@@ -97,7 +75,7 @@ impl Host {
     pub fn unavailable(&self, file: &Path, refusal: Option<Error>) -> Error {
         let setup = self.setup();
         let message = match Extension::of(file) {
-            None => refusal.map(|error| error.message).unwrap_or_default(),
+            None => refusal.map(|error| error.summary).unwrap_or_default(),
             Some(extension) if !setup.exact => {
                 format!("no server takes {extension} files; {}", how_to_route(&extension))
             }
@@ -117,13 +95,4 @@ impl Host {
         };
         Error::new(Code::Unavailable, message)
     }
-}
-
-/// An answer's notes in two parts: why it is by name and how to change that, and what limits this one answer. The
-/// note that merely says that it is by name is in neither.
-pub fn split_notes(answer: &Answer) -> (&[String], &[String]) {
-    let general =
-        answer.notes.iter().position(|note| note.starts_with(FOR_EXACT)).filter(|_| answer.provider.is_builtin());
-    let (general, own) = answer.notes.split_at(general.map_or(0, |last| last + 1));
-    (general.get(1..).unwrap_or_default(), own)
 }

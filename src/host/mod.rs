@@ -16,7 +16,6 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub use ask::split_notes;
 pub use error::HostError;
 pub use options::{Options, Purpose, config_dir};
 pub use presets::{install_command, servers as preset_servers};

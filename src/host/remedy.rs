@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Host, Layer, Slot, presets};
 use crate::config;
-use crate::seam::{Code, Error, Extension};
+use crate::seam::{Code, Detail, Error, Extension};
 use crate::stdio::{Settings, resolve_command};
 use crate::tool::Limits;
 
@@ -39,21 +39,21 @@ impl Slot {
     /// Adds to a server's failure what would mend it and where it is configured, and takes its secrets out.
     pub(super) fn explain(&self, mut error: Error, host: &Host) -> Error {
         if let Some(fault) = self.unrunnable(host.root()).filter(|_| error.code == Code::StartFailed) {
-            error.message.replace_range(..error.message.find('\n').unwrap_or(error.message.len()), &fault);
+            (error.server, error.summary) = (None, fault);
         }
         let fix = match error.code {
             Code::NotReady | Code::Timeout => host.fix_for_timeout(Limits::default().timeout),
             Code::StartFailed => self.fix_for_command(host.root()),
             _ => self.fix_for_size(&error),
         };
-        error.message.extend(fix.iter().map(|fix| format!("\nfix: {fix}")));
+        error.details.extend(fix.clone().map(Detail::Fix));
         let is_its_own =
             matches!(error.code, Code::StartFailed | Code::ServerFailed | Code::MalformedResponse | Code::NotReady);
         if is_its_own || fix.is_some() {
             let source = if self.layer == Layer::Preset { "a preset".into() } else { self.source() };
-            error.message += &format!("\nconfig: {source}; `symwalk check` tells more");
+            error.details.push(Detail::Config(source));
         }
-        error.message = config::mask_secrets_of(&self.server.settings, &error.message);
+        error.rewrite(&|text| config::mask_secrets_of(&self.server.settings, text));
         error
     }
 
@@ -68,7 +68,9 @@ impl Slot {
     /// What to do if `error` refuses a source for this server's limit.
     pub fn fix_for_size(&self, error: &Error) -> Option<String> {
         let limit = self.server.settings.max_document_bytes;
-        (error.code == Code::SourceRefused && error.message.ends_with(&format!("the limit is {limit}")))
+        error
+            .details
+            .contains(&Detail::SizeLimit(limit))
             .then(|| format!("raise this server's `maxDocumentBytes`, which is {limit} and counts bytes"))
     }
 

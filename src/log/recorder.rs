@@ -85,7 +85,7 @@ impl Recorder {
             provider: outcome.ok().map(|answer| answer.provider.to_string()),
             is_error: outcome.is_err(),
             text: outcome.map_or_else(error_text, |answer| render(&answer.result, limits)),
-            notes: outcome.map(|answer| answer.notes.clone()).unwrap_or_default(),
+            notes: outcome.map(|answer| answer.notes.iter().map(ToString::to_string).collect()).unwrap_or_default(),
             sources: Vec::new(),
         }
     }

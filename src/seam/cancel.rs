@@ -1,7 +1,9 @@
 //! A caller's way to stop waiting.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -31,13 +33,41 @@ impl From<CancelReason> for Error {
 pub struct Cancel {
     token: CancellationToken,
     deadline: Option<(Instant, Duration)>,
+    /// A deadline that [`Cancel::report_progress`] puts off, and by how much.
+    patience: Option<(Arc<Mutex<Instant>>, Duration)>,
 }
 
 impl Cancel {
     /// Fires when this one does, or `limit` from now if that is sooner.
     pub fn with_timeout(&self, limit: Duration) -> Self {
         let own = Instant::now().checked_add(limit).map(|at| (at, limit));
-        Self { token: self.token.child_token(), deadline: own.into_iter().chain(self.deadline).min() }
+        Self { deadline: own.into_iter().chain(self.deadline).min(), ..self.child() }
+    }
+
+    /// Fires when this one does, or once no progress has been reported for `limit`.
+    pub fn with_patience(&self, limit: Duration) -> Self {
+        let patience = Instant::now().checked_add(limit).map(|at| (Arc::new(Mutex::new(at)), limit));
+        Self { patience, ..self.child() }
+    }
+
+    /// Fires when this one does. Giving it up leaves this one as it is.
+    pub fn child(&self) -> Self {
+        Self { token: self.token.child_token(), ..self.clone() }
+    }
+
+    /// Whether [`Cancel::report_progress`] has any effect.
+    pub fn is_patient(&self) -> bool {
+        self.patience.is_some()
+    }
+
+    pub fn report_progress(&self) {
+        if let Some((at, limit)) = self.patience.as_ref().filter(|_| self.reason().is_none()) {
+            *at.lock() = Instant::now() + *limit;
+        }
+    }
+
+    fn next_deadline(&self) -> Option<(Instant, Duration)> {
+        self.patience.iter().map(|(at, limit)| (*at.lock(), *limit)).chain(self.deadline).min()
     }
 
     pub fn give_up(&self) {
@@ -49,19 +79,19 @@ impl Cancel {
         if self.token.is_cancelled() {
             return Some(CancelReason::GivenUp);
         }
-        self.deadline.filter(|(at, _)| *at <= Instant::now()).map(|(_, limit)| CancelReason::TimedOut(limit))
+        self.next_deadline().filter(|(at, _)| *at <= Instant::now()).map(|(_, limit)| CancelReason::TimedOut(limit))
     }
 
     pub async fn cancelled(&self) -> CancelReason {
-        match self.deadline {
-            None => self.token.cancelled().await,
-            Some((at, limit)) => {
-                if tokio::time::timeout_at(at, self.token.cancelled()).await.is_err() {
-                    return CancelReason::TimedOut(limit);
-                }
+        loop {
+            match self.next_deadline() {
+                None => self.token.cancelled().await,
+                Some((at, _)) => drop(tokio::time::timeout_at(at, self.token.cancelled()).await),
+            }
+            if let Some(reason) = self.reason() {
+                return reason;
             }
         }
-        CancelReason::GivenUp
     }
 
     /// Runs `work` until it ends or this fires.

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Note, ProviderId};
 
 /// Scripts and agents match on these names, so they never change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,17 +62,128 @@ impl fmt::Display for Code {
     }
 }
 
-/// The message names the cause and what to do next. It may quote a server, so sanitise it for a terminal.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{code}: {message}")]
+/// A fact that helps to mend a failure.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Detail {
+    /// The server's own words in an error reply.
+    Reply(String),
+    Command(String),
+    Root(String),
+    Exit(String),
+    /// The last lines of what was no protocol message.
+    Stdout(String),
+    Stderr(String),
+    /// The failure that this one follows from.
+    Last(Box<Error>),
+    Note(Note),
+    /// The file is over this many bytes. The summary says so already.
+    SizeLimit(u64),
+    Fix(String),
+    /// Where the server is configured.
+    Config(String),
+}
+
+impl Detail {
+    /// `None` for one that belongs to the headline.
+    fn line(&self) -> Option<String> {
+        let quoted = |stream: &str, text: &str| format!("{stream}: {}", text.replace('\n', "\n        "));
+        Some(match self {
+            Self::Reply(_) | Self::SizeLimit(_) => return None,
+            Self::Command(command) => format!("command: {command}"),
+            Self::Root(root) => format!("root: {root}"),
+            Self::Exit(status) => status.clone(),
+            Self::Stdout(text) => quoted("stdout", text),
+            Self::Stderr(text) => quoted("stderr", text),
+            Self::Last(error) => format!("last: {}", error.message()),
+            Self::Note(note) => note.to_string(),
+            Self::Fix(fix) => format!("fix: {fix}"),
+            Self::Config(source) => format!("config: {source}; `symwalk check` tells more"),
+        })
+    }
+}
+
+/// It names the cause and what to do next. It may quote a server, so sanitise its text for a terminal.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{code}: {}", self.message())]
 pub struct Error {
     pub code: Code,
-    pub message: String,
+    /// The server that failed. The summary reads on from its name.
+    pub server: Option<ProviderId>,
+    pub summary: String,
+    pub details: Vec<Detail>,
 }
 
 impl Error {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+    pub fn new(code: Code, summary: impl Into<String>) -> Self {
+        Self { code, server: None, summary: summary.into(), details: Vec::new() }
+    }
+
+    pub fn of_server(code: Code, server: &ProviderId, summary: impl Into<String>) -> Self {
+        Self { server: Some(server.clone()), ..Self::new(code, summary) }
+    }
+
+    pub fn with(mut self, details: impl IntoIterator<Item = Detail>) -> Self {
+        self.details.extend(details);
+        self
+    }
+
+    /// What happened, on one line.
+    pub fn headline(&self) -> String {
+        let subject = self.server.as_ref().map(|id| format!("the server \"{id}\" ")).unwrap_or_default();
+        let reply = self.reply().map(|words| format!(": {words}")).unwrap_or_default();
+        format!("{subject}{}{reply}", self.summary)
+    }
+
+    pub fn detail_lines(&self) -> impl Iterator<Item = String> {
+        self.details.iter().filter_map(Detail::line)
+    }
+
+    /// The headline, and a line or more for each detail.
+    pub fn message(&self) -> String {
+        Vec::from_iter(std::iter::once(self.headline()).chain(self.detail_lines())).join("\n")
+    }
+
+    fn reply(&self) -> Option<&str> {
+        self.details.iter().find_map(|detail| if let Detail::Reply(words) = detail { Some(&**words) } else { None })
+    }
+
+    /// The first thing that the server itself said, which is the cause as a rule, or else the headline.
+    pub fn cause(&self) -> String {
+        let stderr = |detail: &Detail| match detail {
+            Detail::Stderr(text) => text.lines().next().map(String::from),
+            Detail::Last(error) => Some(error.cause()),
+            _ => None,
+        };
+        self.reply()
+            .map(String::from)
+            .or_else(|| self.details.iter().find_map(stderr))
+            .unwrap_or_else(|| self.headline())
+    }
+
+    /// Rewrites each piece of text that may come from a server or a config.
+    pub fn rewrite(&mut self, rewrite: &dyn Fn(&str) -> String) {
+        self.summary = rewrite(&self.summary);
+        for detail in &mut self.details {
+            match detail {
+                Detail::Reply(text)
+                | Detail::Command(text)
+                | Detail::Stdout(text)
+                | Detail::Stderr(text)
+                | Detail::Fix(text)
+                | Detail::Note(Note::ServerReports { text, .. }) => *text = rewrite(text),
+                Detail::Last(error) => error.rewrite(rewrite),
+                Detail::Root(_) | Detail::Exit(_) | Detail::Note(_) | Detail::SizeLimit(_) | Detail::Config(_) => {}
+            }
+        }
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Error", 2)?;
+        fields.serialize_field("code", &self.code)?;
+        fields.serialize_field("message", &self.message())?;
+        fields.end()
     }
 }
 

@@ -6,15 +6,17 @@ mod cancel;
 mod error;
 mod event;
 mod extension;
+mod note;
 mod provider;
 mod registry;
 mod uri;
 mod vocabulary;
 
 pub use cancel::{Cancel, CancelReason};
-pub use error::{Code, Error};
+pub use error::{Code, Detail, Error};
 pub use event::{Direction, Events, Progress, ServerEvent, ServerEventKind, ServerInfo, ServerState};
 pub use extension::Extension;
+pub use note::{Cause, FilePlaces, Note};
 pub use provider::{Provider, ProviderId, Reply};
 pub use registry::{Mapping, Registration, Registry, Route};
 pub use uri::Uri;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use super::{Cancel, Error, QueryResult, Request};
+use super::{Cancel, Error, Note, QueryResult, Request};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -43,7 +43,7 @@ impl fmt::Display for ProviderId {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reply {
     pub result: QueryResult,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 #[async_trait]

@@ -57,6 +57,16 @@ pub struct Route {
     provider: Arc<dyn Provider>,
 }
 
+impl Route {
+    pub async fn query(&self, request: &Request, cancel: &Cancel) -> Result<Answer, Error> {
+        if request.workspace_root.as_os_str().is_empty() {
+            return Err(Error::new(Code::WorkspaceRequired, "a query needs a workspace root"));
+        }
+        let Reply { result, notes } = self.provider.query(request, &self.language_id, cancel).await?;
+        Ok(Answer { provider: self.id.clone(), result, unconfirmed: Vec::new(), notes })
+    }
+}
+
 struct Entry {
     mapping: Mapping,
     provider: Arc<dyn Provider>,
@@ -93,24 +103,22 @@ impl Registry {
             let message = format!("{} has no extension, and servers are chosen by extension", file.display());
             return Err(Error::new(Code::Unavailable, message));
         };
-        let route = self.0.read().iter().find_map(|entry| {
-            let language_id = entry.mapping.languages.get(&extension)?.clone();
-            Some(Route { id: entry.mapping.id.clone(), language_id, provider: entry.provider.clone() })
-        });
-        route.ok_or_else(|| {
+        self.route_for(&extension).ok_or_else(|| {
             let message =
                 format!("no server takes {extension} files; add {extension} to a server's extensionToLanguage");
             Error::new(Code::Unavailable, message)
         })
     }
 
+    pub fn route_for(&self, extension: &Extension) -> Option<Route> {
+        self.0.read().iter().find_map(|entry| {
+            let language_id = entry.mapping.languages.get(extension)?.clone();
+            Some(Route { id: entry.mapping.id.clone(), language_id, provider: entry.provider.clone() })
+        })
+    }
+
     pub async fn query(&self, request: &Request, cancel: &Cancel) -> Result<Answer, Error> {
-        if request.workspace_root.as_os_str().is_empty() {
-            return Err(Error::new(Code::WorkspaceRequired, "a query needs a workspace root"));
-        }
-        let route = self.route(&request.file_path)?;
-        let Reply { result, notes } = route.provider.query(request, &route.language_id, cancel).await?;
-        Ok(Answer { provider: route.id, result, notes })
+        self.route(&request.file_path)?.query(request, cancel).await
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt::Write;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -34,7 +34,7 @@ use super::remarks::{Tail, sentence};
 use super::resolve_command;
 use super::status::Status;
 use crate::os::activity::Sample;
-use crate::seam::{Code, Direction, Error, ServerEventKind};
+use crate::seam::{Code, Detail, Direction, Error, ServerEventKind};
 
 /// How much of a message an event quotes.
 const QUOTED_BYTES: usize = 2000;
@@ -80,8 +80,8 @@ impl Connection {
     pub fn open(context: &Arc<Context>) -> Result<Arc<Self>, Error> {
         let (settings, root) = (&context.settings, &context.root);
         let refuse = |why: String| {
-            let (id, command, root) = (&context.id, &settings.command, root.display());
-            Error::new(Code::StartFailed, format!("the server \"{id}\" {why}\ncommand: {command}\nroot: {root}"))
+            let details = [Detail::Command(settings.command.clone()), Detail::Root(root.display().to_string())];
+            Error::of_server(Code::StartFailed, &context.id, why).with(details)
         };
         let program = resolve_command(settings, root).ok_or_else(|| {
             let place = if settings.command.contains('/') { "is no executable file" } else { "is not on PATH" };
@@ -219,20 +219,15 @@ impl Connection {
         self.status.subscribe().wait_for(|status| status.swept).await.ok();
     }
 
-    /// A failure's message: what happened, then the facts that help to mend it, a line each.
-    pub fn describe(&self, what: &str, exit: Option<std::process::ExitStatus>) -> String {
-        let (id, program, root) = (&self.context.id, self.program.display(), self.context.root.display());
-        let mut message = format!("the server \"{id}\" {what}\ncommand: {program}\nroot: {root}");
-        if let Some(exit) = exit {
-            write!(message, "\n{exit}").ok();
-        }
-        for (name, tail) in [("stdout", &self.stray), ("stderr", &self.stderr)] {
-            let text = tail.lock().since(0);
-            if !text.is_empty() {
-                write!(message, "\n{name}: {}", text.replace('\n', "\n        ")).ok();
-            }
-        }
-        message
+    /// A failure of this process, with the facts that help to mend it. `what` reads on from the server's name.
+    pub fn failure(&self, code: Code, what: &str, exit: Option<std::process::ExitStatus>) -> Error {
+        let written = |tail: &Mutex<Tail>| Some(tail.lock().since(0)).filter(|text| !text.is_empty());
+        Error::of_server(code, &self.context.id, what)
+            .with([Detail::Command(self.program.display().to_string())])
+            .with([Detail::Root(self.context.root.display().to_string())])
+            .with(exit.map(|exit| Detail::Exit(exit.to_string())))
+            .with(written(&self.stray).map(Detail::Stdout))
+            .with(written(&self.stderr).map(Detail::Stderr))
     }
 
     fn send(&self, summary: &str, message: &impl Serialize) {
@@ -283,7 +278,7 @@ impl Connection {
             _ if exit.is_some() => (Code::ServerFailed, "exited".into()),
             _ => (Code::ServerFailed, "closed its input or output".into()),
         };
-        let error = Error::new(code, self.describe(&what, exit));
+        let error = self.failure(code, &what, exit);
         self.update(|status| status.ended = Some(error));
         process.sweep(self.context.settings.kill_grace).await;
         writer.abort();

@@ -8,9 +8,10 @@ use std::time::{Instant, SystemTime};
 use tokio::task::spawn_blocking;
 
 use super::includers;
-use super::project::Family;
+
 use super::provider::Context;
 use super::quirks::Quirks;
+use crate::language::Language;
 use crate::text;
 use crate::workspace::{Change, ChangeKind, Changes, Source, Subscription, Watcher};
 
@@ -70,12 +71,13 @@ impl Freshness {
             Some(Changes::Unknown) => return Remedy::Restart,
             Some(Changes::Files(changes)) => changes,
         };
-        let families: Vec<_> = self.context.languages.keys().filter_map(Family::of).collect();
+        let families: Vec<_> =
+            self.context.languages.keys().filter_map(Language::with).map(|(language, _)| language).collect();
         let (mut restart, mut sources) = (false, 0);
         for Change { path, kind } in &changes {
-            restart |= families.iter().any(|family| family.is_shaped_by(path));
-            if let Some(name) = path.file_name().filter(|_| includers::is_header(path))
-                && families.iter().any(|family| family.has_headers)
+            restart |= families.iter().any(|family| family.projects.is_shaped_by(path));
+            if let Some(name) = path.file_name()
+                && families.iter().any(|family| family.is_header(path))
             {
                 self.context.changed_headers.lock().insert(name.into(), Instant::now());
                 self.searched.clear();

@@ -8,16 +8,15 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use crate::language::LANGUAGES;
 use crate::text;
 use crate::workspace::files;
-
-const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "def", "ipp", "tcc"];
 
 /// When each header last changed. Going by file name alone needs no include paths, and errs towards too many.
 pub type ChangedHeaders = HashMap<OsString, Instant>;
 
-pub fn is_header(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| HEADERS.iter().any(|header| extension == *header))
+fn is_header(file: &Path) -> bool {
+    LANGUAGES.iter().any(|language| language.is_header(file))
 }
 
 /// The sources that hold `word` and include a changed header, directly or not, each with the time of the latest change.

@@ -12,6 +12,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use super::Settings;
 use super::includers::ChangedHeaders;
 use super::worker::{Job, Order, Worker};
+use crate::language::routing_extension;
 use crate::seam::{
     Cancel, CancelReason, Code, Error, Events, Extension, Mapping, Provider, ProviderId, Reply, Request,
     ServerEventKind, ServerState,
@@ -121,7 +122,7 @@ pub struct Context {
 impl Context {
     /// The language id of a file that this server takes.
     pub fn language(&self, file: &Path) -> Option<&str> {
-        self.languages.get(&Extension::of(file)?).map(|language| &**language)
+        self.languages.get(&routing_extension(file)?).map(|language| &**language)
     }
 
     pub fn publish(&self, kind: impl FnOnce() -> ServerEventKind) {
@@ -144,18 +145,17 @@ impl Context {
     pub fn interrupted(&self, reason: CancelReason) -> Error {
         match (reason, self.state()) {
             (CancelReason::TimedOut(limit), state @ (ServerState::Starting | ServerState::Loading(_))) => {
-                let (id, limit) = (&self.id, limit.as_millis());
-                let advice = "ask again, or raise the tool's timeoutMs";
-                Error::new(
-                    Code::NotReady,
-                    format!("the server \"{id}\" is not ready after {limit} ms ({state}); {advice}"),
-                )
+                let what = format!(
+                    "is not ready after {} ms ({state}); ask again, or raise the tool's timeoutMs",
+                    limit.as_millis()
+                );
+                Error::of_server(Code::NotReady, &self.id, what)
             }
             _ => reason.into(),
         }
     }
 
     pub fn disposed(&self) -> Error {
-        Error::new(Code::Disposed, format!("the server \"{}\" was stopped before it answered", self.id))
+        Error::of_server(Code::Disposed, &self.id, "was stopped before it answered")
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::seam::ProviderId;
+use crate::seam::{Note, ProviderId};
 
 const MAX_KEPT: usize = 3;
 const MAX_CHARS: usize = 400;
@@ -63,7 +63,7 @@ impl Remarks {
     }
 
     /// The notes for an answer. `stderr` is what the server wrote there during the query.
-    pub fn notes(&mut self, server: &ProviderId, empty: bool, stderr: &str) -> Vec<String> {
+    pub fn notes(&mut self, server: &ProviderId, empty: bool, stderr: &str) -> Vec<Note> {
         if !empty {
             self.forget_logged();
         }
@@ -73,7 +73,7 @@ impl Remarks {
         let complaints =
             self.complaints.iter().map(|(_, text)| text).filter(|text| Some(*text) != self.health.as_ref());
         let notes = self.health.iter().chain(complaints).chain(&alarm);
-        let notes = notes.map(|text| format!("The server \"{server}\" reports: {text}")).collect();
+        let notes = notes.map(|text| Note::ServerReports { server: server.clone(), text: text.clone() }).collect();
         self.complaints.iter_mut().filter(|(weight, _)| *weight == Weight::Shown).for_each(|c| c.0 = Weight::Logged);
         self.answered = true;
         notes
@@ -135,7 +135,7 @@ mod tests {
 
     fn said(remarks: &mut Remarks, empty: bool) -> Vec<String> {
         let notes = remarks.notes(&ProviderId::new("x"), empty, "");
-        notes.iter().map(|note| note.rsplit(": ").next().unwrap().to_owned()).collect()
+        notes.iter().map(|note| note.to_string().rsplit(": ").next().unwrap().to_owned()).collect()
     }
 
     #[test]

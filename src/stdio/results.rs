@@ -12,7 +12,7 @@ use super::protocol::{self, Locations, Payload};
 use super::provider::Context;
 use super::remarks::sentence;
 use super::server::Question;
-use crate::seam::{Code, Error, Operation, QueryResult, Uri};
+use crate::seam::{Code, Error, Note, Operation, QueryResult, Uri};
 use crate::workspace::is_too_wide;
 
 /// The result, with the canonical paths of the files that it names.
@@ -23,8 +23,8 @@ pub async fn convert(
     unit: Unit,
 ) -> Result<(QueryResult, Vec<PathBuf>), Error> {
     let malformed = |error: serde_json::Error, json: &str| {
-        let (id, method, json) = (&context.id, protocol::method(question.operation), sentence(json));
-        Error::new(Code::MalformedResponse, format!("the server \"{id}\" answered {method} wrongly ({error}): {json}"))
+        let (method, json) = (protocol::method(question.operation), sentence(json));
+        Error::of_server(Code::MalformedResponse, &context.id, format!("answered {method} wrongly ({error}): {json}"))
     };
     match question.operation {
         Operation::Hover => {
@@ -57,14 +57,10 @@ pub async fn convert(
 }
 
 /// A known cause of short answers that bears on this one.
-pub fn shortfall(root: &Path, question: &Question, result: &QueryResult, project: Option<&Project>) -> Option<String> {
-    const OUTSIDE: &str = "This was asked from outside the root, where some servers miss the workspace's own uses. Ask \
-                           from one of those to see them all.";
-    const UNWATCHED: &str =
-        "The root is too wide to watch, so new files may be missing. Choose the project with --root.";
+pub fn shortfall(root: &Path, question: &Question, result: &QueryResult, project: Option<&Project>) -> Option<Note> {
     if !question.source.path.starts_with(root) {
-        return question.is_search().then(|| OUTSIDE.into());
+        return question.is_search().then_some(Note::AskedFromOutside);
     }
     let manifest = project.filter(|_| question.is_search() || result.is_empty()).and_then(|project| project.note(root));
-    manifest.or_else(|| (question.is_search() && is_too_wide(root)).then(|| UNWATCHED.into()))
+    manifest.or_else(|| (question.is_search() && is_too_wide(root)).then_some(Note::TooWideToWatch))
 }

@@ -15,7 +15,7 @@ use super::protocol::{self, Abilities, Payload};
 use super::provider::Context;
 use super::readiness::{self, Loaded};
 use super::remarks::sentence;
-use crate::seam::{Code, Error, Operation, Position, Uri};
+use crate::seam::{Code, Detail, Error, Note, Operation, Position, Uri};
 use crate::text::{self, Text, identifier_at, offset_in_line};
 use crate::workspace::{Source, Watcher};
 
@@ -133,7 +133,7 @@ impl Server {
         } else {
             return Ok(());
         };
-        Err(Error::new(Code::UnsupportedOperation, format!("the server \"{}\" {lack}", self.connection.context.id)))
+        Err(Error::of_server(Code::UnsupportedOperation, &self.connection.context.id, lack))
     }
 
     /// Opens each stale source and asks one question of it, which is what makes many servers read it.
@@ -203,8 +203,8 @@ impl Server {
     }
 
     fn refused(&self, operation: Operation, code: i64, message: &str) -> Error {
-        let (id, method, message) = (&self.connection.context.id, protocol::method(operation), sentence(message));
-        Error::new(Code::ServerError, format!("the server \"{id}\" answered {method} with error {code}: {message}"))
+        let what = format!("answered {} with error {code}", protocol::method(operation));
+        Error::of_server(Code::ServerError, &self.connection.context.id, what).with([Detail::Reply(sentence(message))])
     }
 
     pub fn set_awaited(&self, awaited: bool) {
@@ -212,12 +212,12 @@ impl Server {
     }
 
     /// What the server has to say about an answer. `stderr_mark` is where its stderr stood when the query began.
-    pub fn notes(&self, empty: bool, stderr_mark: u64) -> Vec<String> {
+    pub fn notes(&self, empty: bool, stderr_mark: u64) -> Vec<Note> {
         let id = &self.connection.context.id;
         let stderr = if empty { self.connection.stderr.lock().since(stderr_mark) } else { String::new() };
         let mut notes = self.connection.update(|status| status.remarks.notes(id, empty, &stderr));
         if self.loaded.is_some_and(Loaded::is_in_doubt) {
-            notes.push(format!("The server \"{id}\" gave no sign of having loaded, so this answer may be incomplete."));
+            notes.push(Note::MayNotHaveLoaded(id.clone()));
         }
         notes
     }

@@ -15,7 +15,7 @@ use super::project::Project;
 use super::provider::Context;
 use super::results;
 use super::server::{Question, Server};
-use crate::seam::{Cancel, CancelReason, Code, Error, Reply, Request, ServerEventKind, ServerState};
+use crate::seam::{Cancel, CancelReason, Code, Detail, Error, Reply, Request, ServerEventKind, ServerState};
 use crate::workspace::{Reach, Source, Watcher, read_source};
 
 /// After this many failed processes with no answer between them, none is started for `COOL_DOWN`.
@@ -132,7 +132,7 @@ impl Worker {
                     "has not answered `initialize`; {first}check that its args make it use standard input and \
                      output, often with --stdio"
                 );
-                return Error::new(error.code, server.connection.describe(&what, None));
+                return server.connection.failure(error.code, &what, None);
             }
             _ => {}
         }
@@ -155,7 +155,7 @@ impl Worker {
             if let Some(server) = self.server.as_ref().filter(|_| error.code == Code::ServerError) {
                 let notes = server.notes(true, u64::MAX).into_iter();
                 let notes = notes.chain(project.as_ref().and_then(|project| project.note(&self.context.root)));
-                error.message.extend(notes.map(|note| format!("\n{note}")));
+                error.details.extend(notes.map(Detail::Note));
             }
             error
         })?;
@@ -229,13 +229,9 @@ impl Worker {
         if let Some((at, last)) = &self.last_failure
             && let Some(rest) = COOL_DOWN.checked_sub(at.elapsed()).filter(|_| self.failures >= MAX_FAILURES)
         {
-            let (id, count, seconds) = (&self.context.id, self.failures, rest.as_secs() + 1);
-            let message = format!(
-                "the server \"{id}\" failed {count} times in a row, so it is not started again for {seconds} s\n\
-                 last: {}",
-                last.message
-            );
-            return Err(Error::new(last.code, message));
+            let (count, seconds) = (self.failures, rest.as_secs() + 1);
+            let what = format!("failed {count} times in a row, so it is not started again for {seconds} s");
+            return Err(Error::of_server(last.code, &self.context.id, what).with([Detail::Last(last.clone().into())]));
         }
         let watcher = self.watcher.get_or_insert_with(|| Watcher::for_root(&self.context.root));
         Server::start(&self.context, watcher, places)

@@ -1,14 +1,14 @@
 //! The four operations, by name.
 
 use super::cache::Cache;
-use super::language::Language;
+use super::grammar::Grammar;
 use super::mention::{Access, Mention};
 use super::modules::{self, Whereabouts};
 use super::project::{File, Found, Project};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
 use super::{MAX_BYTES, hover, implementations};
-use crate::seam::{Cancel, Code, Error, Hover, Location, Operation, QueryResult, Range, Reply, Request, Uri};
+use crate::seam::{Cancel, Code, Error, Hover, Location, Note, Operation, QueryResult, Range, Reply, Request, Uri};
 use crate::text::{self, Offset};
 use crate::workspace::{self, Reach};
 
@@ -16,16 +16,16 @@ use crate::workspace::{self, Reach};
 pub fn answer(request: &Request, reach: Reach, cache: &Cache<Vec<Mention>>, cancel: &Cancel) -> Result<Reply, Error> {
     let root = workspace::canonical_root(&request.workspace_root)?;
     let source = workspace::read_source(request, &root, MAX_BYTES, |_| reach == Reach::Dependencies)?;
-    let language = Language::of(&source.path).ok_or_else(|| {
+    let grammar = Grammar::of(&source.path).ok_or_else(|| {
         Error::new(Code::Unavailable, format!("{} is in no language that can be read by name", source.path.display()))
     })?;
     let Offset(at) = source.text.offset(request.position);
-    let project = Project::new(&root, source, language, cache, cancel);
+    let project = Project::new(&root, source, grammar, cache, cancel);
     let subject = subject(&project, at);
     let listed = |locations| QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations };
     let import = subject.is_none().then(|| imported_module(&project, at)).flatten();
     if subject.is_none() && (import.is_none() || request.operation != Operation::GoToDefinition) {
-        project.note("There is no name at this position; keywords, comments and strings are not looked up.".into());
+        project.note(Note::NoNameHere);
     }
     let result = match (request.operation, &subject) {
         (Operation::GoToDefinition, Some(subject)) => listed(definitions(&project, subject)),
@@ -71,7 +71,7 @@ fn module_file(project: &Project, module: &str) -> Option<Location> {
     match modules::locate(project, &project.origin, module) {
         Whereabouts::Files(files) => files.first().map(start_of),
         Whereabouts::Foreign | Whereabouts::Unknown => {
-            project.note(format!("No file of the project is the module {module}."));
+            project.note(Note::NoSuchModule(module.into()));
             None
         }
     }
@@ -81,11 +81,9 @@ fn module_file(project: &Project, module: &str) -> Option<Location> {
 fn meaning(project: &Project, subject: &Found) -> Meaning {
     let (meaning, name) = (Resolver::new(project).resolve(subject), &subject.name);
     match &meaning {
-        Meaning::Foreign(_) => project.note(format!("{name} comes from outside the project, which is not searched.")),
+        Meaning::Foreign(_) => project.note(Note::FromOutsideProject(name.to_string())),
         Meaning::Guessed(none) if none.is_empty() => {
-            project.note(format!(
-                "No declaration of {name} is in reach: it may be built in, generated, or in a dependency."
-            ));
+            project.note(Note::NoDeclaration(name.to_string()));
         }
         Meaning::Declared(_) | Meaning::Guessed(_) | Meaning::Module(_) => {}
     }
@@ -147,7 +145,7 @@ fn describe(project: &Project, subject: &Found) -> Option<Hover> {
         Meaning::Declared(found) => hover::describe(project, &found),
         Meaning::Guessed(found) => {
             if found.len() > 1 {
-                project.note(format!("This is the likeliest of {} declarations called {}.", found.len(), subject.name));
+                project.note(Note::Likeliest { name: subject.name.to_string(), of: found.len() });
             }
             hover::describe(project, found.get(..1)?)
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::language::Language;
+use super::grammar::Grammar;
 use crate::text::{Offset, Text, is_identifier_char};
 
 /// Text that nests deeper is not cut: finding the cuts takes time by its depth.
@@ -59,9 +59,9 @@ impl<'a> Excerpt<'a> {
     }
 
     /// `None` if the brackets do not balance, which means that the text was misread or is broken.
-    pub fn around(name: &str, text: &Text, language: &Language) -> Option<Self> {
+    pub fn around(name: &str, text: &Text, grammar: &Grammar) -> Option<Self> {
         let whole = with_line_feeds(text.as_str());
-        let lines = skim(name, text, &whole, language)?;
+        let lines = skim(name, text, &whole, grammar)?;
         let (mut source, mut runs) = (String::new(), Vec::new());
         let (mut index, mut copied_to) = (0, None);
         while let Some(line) = lines.get(index) {
@@ -90,10 +90,10 @@ impl<'a> Excerpt<'a> {
 }
 
 /// Reads the brackets and the indentation of each line, without a grammar.
-fn skim(name: &str, text: &Text, source: &str, language: &Language) -> Option<Vec<Line>> {
-    let (rules, bytes) = (language.rules(), source.as_bytes());
+fn skim(name: &str, text: &Text, source: &str, grammar: &Grammar) -> Option<Vec<Line>> {
+    let (rules, bytes) = (grammar.rules(), source.as_bytes());
     let starts_with = |line: &str, prefixes: &[String]| prefixes.iter().any(|prefix| line.starts_with(prefix));
-    let mut opaque = language.opaque()?.find_iter(bytes).map(|found| found.range()).peekable();
+    let mut opaque = grammar.opaque()?.find_iter(bytes).map(|found| found.range()).peekable();
     let mut hits = hits(source, name).peekable();
     let mut lines = Vec::new();
     let (mut depth, mut code_from, mut comment_to) = (0, 0, 0);
@@ -175,7 +175,7 @@ mod tests {
 
     fn cut(file: &str, source: &str) -> Option<String> {
         let text = Text::new(source);
-        let excerpt = Excerpt::around("hit", &text, Language::of(Path::new(file)).unwrap())?;
+        let excerpt = Excerpt::around("hit", &text, Grammar::of(Path::new(file)).unwrap())?;
         for at in hits(&excerpt.source, "hit") {
             assert_eq!(&source[excerpt.span(at..at + 3)], "hit");
         }

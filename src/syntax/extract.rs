@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use tree_sitter::Node;
 
 use super::excerpt::{Excerpt, hits};
-use super::language::Language;
+use super::grammar::Grammar;
 use super::mention::{Access, Declaration, Link, Mention, Span};
 use super::positions::Positions;
 use super::rules::Space;
@@ -19,23 +19,23 @@ use crate::text::{Text, is_identifier_char};
 const MAX_LINKS: usize = 6;
 
 /// In source order. `None` once `cancel` fires.
-pub fn mentions(name: &str, text: &Text, language: &'static Language, cancel: &Cancel) -> Option<Vec<Mention>> {
-    if let Some(excerpt) = Excerpt::around(name, text, language) {
-        let tree = Tree::parse(language, &excerpt.source, Some(name), cancel)?;
+pub fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Cancel) -> Option<Vec<Mention>> {
+    if let Some(excerpt) = Excerpt::around(name, text, grammar) {
+        let tree = Tree::parse(grammar, &excerpt.source, Some(name), cancel)?;
         // An error may be the cut's fault, and the parser's recovery is best with all the context.
-        if language.rules().preprocessed || !tree.has_error() {
-            return Some(read(name, text, language, &excerpt, &tree));
+        if grammar.rules().preprocessed || !tree.has_error() {
+            return Some(read(name, text, grammar, &excerpt, &tree));
         }
     }
     let whole = Excerpt::whole(text);
-    Some(read(name, text, language, &whole, &Tree::parse(language, &whole.source, Some(name), cancel)?))
+    Some(read(name, text, grammar, &whole, &Tree::parse(grammar, &whole.source, Some(name), cancel)?))
 }
 
-fn read(name: &str, text: &Text, language: &Language, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
+fn read(name: &str, text: &Text, grammar: &Grammar, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
     let hits: Vec<_> = hits(&excerpt.source, name).collect();
     let mut reader = Reader {
         name,
-        language,
+        grammar,
         excerpt,
 
         hits: &hits,
@@ -45,7 +45,7 @@ fn read(name: &str, text: &Text, language: &Language, excerpt: &Excerpt, tree: &
     };
     tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |site| reader.visit(site));
     let mut mentions: Vec<_> = reader.mentions.into_values().collect();
-    binding::bind(&mut mentions, language.rules());
+    binding::bind(&mut mentions, grammar.rules());
     mentions
 }
 
@@ -64,7 +64,7 @@ struct Role {
 
 struct Reader<'a> {
     name: &'a str,
-    language: &'a Language,
+    grammar: &'a Grammar,
     excerpt: &'a Excerpt<'a>,
     hits: &'a [usize],
     positions: Positions<'a>,
@@ -259,7 +259,7 @@ impl Reader<'_> {
 
     /// Adds the name wherever it is in text that the grammar left as one token, but for its comments and strings.
     fn add_raw<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
-        let opaque = self.language.opaque().into_iter().flat_map(|regex| regex.find_iter(site.text(node).as_bytes()));
+        let opaque = self.grammar.opaque().into_iter().flat_map(|regex| regex.find_iter(site.text(node).as_bytes()));
         let opaque: Vec<_> = opaque.map(|found| found.range()).collect();
         for &at in within(self.hits, node.byte_range()) {
             if !opaque.iter().any(|span| span.contains(&(at - node.start_byte()))) {
@@ -348,7 +348,7 @@ mod tests {
 
     /// Asserts that cutting changes nothing for every `step`th name of a file.
     fn check_cuts(path: &Path, step: usize) {
-        let (language, cancel) = (Language::of(path).unwrap(), Cancel::default());
+        let (grammar, cancel) = (Grammar::of(path).unwrap(), Cancel::default());
         let text = crate::text::read(path, u64::MAX).unwrap();
         let whole = Excerpt::whole(&text);
 
@@ -358,8 +358,8 @@ mod tests {
         };
         let names: BTreeSet<_> = identifiers(text.as_str()).map(|word| &text.as_str()[word]).collect();
         for name in names.into_iter().step_by(step) {
-            let tree = Tree::parse(language, &whole.source, Some(name), &cancel).unwrap();
-            let (cut, uncut) = (mentions(name, &text, language, &cancel), read(name, &text, language, &whole, &tree));
+            let tree = Tree::parse(grammar, &whole.source, Some(name), &cancel).unwrap();
+            let (cut, uncut) = (mentions(name, &text, grammar, &cancel), read(name, &text, grammar, &whole, &tree));
             assert_eq!(gist(cut.unwrap()), gist(uncut), "{name} in {}", path.display());
         }
     }

@@ -1,7 +1,7 @@
 //! A declaration's signature and documentation, as Markdown.
 
 use super::Kind;
-use super::language::Language;
+use super::grammar::Grammar;
 use super::mention::Declaration;
 use super::project::{Found, Project};
 use crate::text::{Offset, Text};
@@ -15,7 +15,7 @@ const ATTRIBUTES: [&str; 4] = ["#[", "@", "template", "[["];
 pub fn describe(project: &Project, found: &[Found]) -> Option<String> {
     let first = found.first()?;
     let code = signature(first, first.declaration.as_ref()?, &*project.text(&first.file)?);
-    let code = fenced(Language::of(&first.file)?.fence(), &code);
+    let code = fenced(Grammar::of(&first.file)?.fence(), &code);
     let doc = found.iter().find_map(|found| {
         let doc = documentation(found.declaration.as_ref()?, &*project.text(&found.file)?, &project.rules.comments)?;
         Some(doc).filter(|doc| !doc.is_empty())

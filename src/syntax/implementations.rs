@@ -9,7 +9,7 @@ use super::outline::Outline;
 use super::project::{Found, Project};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
-use crate::seam::{Location, Uri};
+use crate::seam::{Location, Note, Uri};
 
 /// The most types whose own heirs are looked for: each takes a search of the project.
 const MAX_BASES: usize = 32;
@@ -61,14 +61,14 @@ fn heirs(project: &Project, name: &str) -> Vec<Location> {
         }
     }
     if !bases.is_empty() {
-        project.note(format!("The subtypes of {} of these types were not looked for; ask from each.", bases.len()));
+        project.note(Note::SubtypesLeft(bases.len()));
     }
     locations.into_iter().collect()
 }
 
 /// The types that have a method of each name that an interface lists.
 fn with_its_methods(project: &Project, interface: &Found) -> Vec<Found> {
-    let outline = project.text(&interface.file).and_then(|text| Outline::of(project.language, &text, project.cancel));
+    let outline = project.text(&interface.file).and_then(|text| Outline::of(project.grammar, &text, project.cancel));
     let symbols = outline.map(|outline| outline.symbols).unwrap_or_default();
     let own = symbols.iter().position(|symbol| symbol.name_range == interface.range);
     let methods = symbols.iter().filter(|symbol| own.is_some() && symbol.parent == own && symbol.kind == Kind::Method);
@@ -76,7 +76,7 @@ fn with_its_methods(project: &Project, interface: &Found) -> Vec<Found> {
     // The longest name is likely the rarest, and only the folders that have it are searched for the others.
     methods.sort_by_key(|name| name.len());
     let Some(rarest) = methods.pop() else {
-        project.note(format!("{} lists no method of its own to look for.", interface.name));
+        project.note(Note::NoMethods(interface.name.to_string()));
         return Vec::new();
     };
     let owner =
@@ -98,9 +98,7 @@ fn with_its_methods(project: &Project, interface: &Found) -> Vec<Found> {
         implementers.extend(declared.filter(|found| found.declaration.as_ref().is_some_and(|own| own.kind.is_type())));
     }
     if methods.is_empty() || !implementers.is_empty() {
-        project.note(
-            "These types have methods of the right names; signatures and embedded types are not compared.".into(),
-        );
+        project.note(Note::MethodNamesOnly);
     }
     implementers
 }

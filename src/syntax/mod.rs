@@ -7,10 +7,10 @@ mod binding;
 mod cache;
 mod excerpt;
 mod extract;
+mod grammar;
 mod hover;
 mod implementations;
 mod kind;
-mod language;
 mod mention;
 mod modules;
 mod outline;
@@ -30,9 +30,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use self::cache::Cache;
+use self::grammar::Grammar;
+pub use self::grammar::languages;
 pub use self::kind::Kind;
-use self::language::Language;
-pub use self::language::languages;
 use self::mention::Mention;
 pub use self::outline::{Outline, Symbol};
 use crate::seam::{Cancel, Code, Error, Provider, Reply, Request};
@@ -80,15 +80,15 @@ impl Syntax {
 
     /// Blocks. `None` for a language that has no grammar here, or a text that is beyond `effort`.
     pub fn outline(&self, path: &Path, text: &Text, effort: Effort) -> Option<Arc<Outline>> {
-        self.outline_until(Language::of(path)?, text, effort, &Cancel::default())
+        self.outline_until(Grammar::of(path)?, text, effort, &Cancel::default())
     }
 
     /// Blocks, and gives `sink` the outline of each project file within [`CHEAP_BYTES`], from several threads.
     pub fn project_symbols(&self, root: &Path, cancel: &Cancel, sink: &(dyn Fn(&Path, &Outline) + Sync)) {
         workspace::files(root, |path| {
-            if let Some(language) = Language::of(&path)
+            if let Some(grammar) = Grammar::of(&path)
                 && let Ok(text) = text::read(&path, CHEAP_BYTES)
-                && let Some(outline) = self.outline_until(language, &text, Effort::Cheap, cancel)
+                && let Some(outline) = self.outline_until(grammar, &text, Effort::Cheap, cancel)
             {
                 sink(&path, &outline);
             }
@@ -98,7 +98,7 @@ impl Syntax {
 
     fn outline_until(
         &self,
-        language: &'static Language,
+        grammar: &'static Grammar,
         text: &Text,
         effort: Effort,
         cancel: &Cancel,
@@ -107,7 +107,7 @@ impl Syntax {
         if text.as_str().len() as u64 > bytes {
             return None;
         }
-        self.outlines.get_or((language.id, text.as_str()), || Outline::of(language, text, &cancel.with_timeout(time)))
+        self.outlines.get_or((grammar.id, text.as_str()), || Outline::of(grammar, text, &cancel.with_timeout(time)))
     }
 }
 

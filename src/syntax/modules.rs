@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex::bytes::Regex;
 
 use super::excerpt::with_line_feeds;
-use super::language::Language;
+use super::grammar::Grammar;
 use super::mention::Span;
 use super::project::{File, Project, distance, stem};
 use super::rules::Modules;
@@ -33,12 +33,12 @@ impl Whereabouts {
 
 /// The modules that a file imports, and where each is written.
 pub fn imports(project: &Project, file: &File) -> Vec<(Span, String)> {
-    captured(project, file, project.language.imports())
+    captured(project, file, project.grammar.imports())
 }
 
 /// The modules whose every name a file takes in.
 pub fn wildcards(project: &Project, file: &File) -> Vec<Vec<File>> {
-    let modules = captured(project, file, project.language.wildcards()).into_iter();
+    let modules = captured(project, file, project.grammar.wildcards()).into_iter();
     modules.filter_map(|(_, module)| locate(project, file, &module).files()).collect()
 }
 
@@ -102,7 +102,7 @@ pub fn locate(project: &Project, from: &File, module: &str) -> Whereabouts {
 
 /// The parts of a module's path and, if it is relative, the folders to climb first.
 fn split(module: &str) -> (Option<usize>, Vec<&str>) {
-    let is_file = module.contains('/') || Language::of(Path::new(module)).is_some();
+    let is_file = module.contains('/') || Grammar::knows_extension_of(Path::new(module));
     if is_file {
         let climbs = module.split('/').take_while(|part| matches!(*part, "." | "..")).filter(|part| *part == "..");
         let parts = module.split('/').filter(|part| !matches!(*part, "" | "." | ".."));

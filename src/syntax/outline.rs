@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::Kind;
 use super::excerpt::with_line_feeds;
-use super::language::Language;
+use super::grammar::Grammar;
 use super::positions::Positions;
 use super::site::{Declared, Level};
 use super::tree::Tree;
@@ -33,9 +33,9 @@ pub struct Symbol {
 
 impl Outline {
     /// `None` once `cancel` fires.
-    pub(super) fn of(language: &'static Language, text: &Text, cancel: &Cancel) -> Option<Self> {
+    pub(super) fn of(grammar: &'static Grammar, text: &Text, cancel: &Cancel) -> Option<Self> {
         let source = with_line_feeds(text.as_str());
-        let tree = Tree::parse(language, &source, None, cancel)?;
+        let tree = Tree::parse(grammar, &source, None, cancel)?;
         let mut positions = Positions::new(text);
         let mut symbols = Vec::new();
         let mut seen = HashSet::new();

@@ -11,12 +11,13 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::cache::Cache;
-use super::language::Language;
+use super::grammar::Grammar;
 use super::mention::{Link, Mention};
 use super::rules::Rules;
 use super::site::Level;
 use super::{MAX_BYTES, excerpt, extract};
-use crate::seam::{Cancel, Location, Uri};
+use crate::language::is_test_path;
+use crate::seam::{Cancel, Location, Note, Uri};
 use crate::text::{self, ReadError, Text};
 use crate::workspace::{self, Source};
 
@@ -61,7 +62,7 @@ pub struct Project<'a> {
     pub root: &'a Path,
     /// The file that is asked from.
     pub origin: File,
-    pub language: &'static Language,
+    pub grammar: &'static Grammar,
     pub rules: &'static Rules,
     pub cancel: &'a Cancel,
     cache: &'a Cache<Vec<Mention>>,
@@ -72,14 +73,14 @@ pub struct Project<'a> {
     texts: Mutex<HashMap<File, Arc<Text>>>,
     /// Why each file that could not be read was passed over.
     skipped: Mutex<BTreeSet<String>>,
-    notes: Mutex<IndexSet<String>>,
+    notes: Mutex<IndexSet<Note>>,
 }
 
 impl<'a> Project<'a> {
     pub fn new(
         root: &'a Path,
         source: Source,
-        language: &'static Language,
+        grammar: &'static Grammar,
         cache: &'a Cache<Vec<Mention>>,
         cancel: &'a Cancel,
     ) -> Self {
@@ -89,8 +90,8 @@ impl<'a> Project<'a> {
         Self {
             root,
             origin,
-            language,
-            rules: language.rules(),
+            grammar,
+            rules: grammar.rules(),
             cancel,
             cache,
             files: OnceLock::new(),
@@ -102,17 +103,14 @@ impl<'a> Project<'a> {
         }
     }
 
-    pub fn note(&self, note: String) {
+    pub fn note(&self, note: Note) {
         self.notes.lock().insert(note);
     }
 
     /// What limited the answer.
-    pub fn into_notes(self) -> Vec<String> {
+    pub fn into_notes(self) -> Vec<Note> {
         let (mut notes, skipped) = (Vec::from_iter(self.notes.into_inner()), self.skipped.into_inner());
-        notes.extend(skipped.first().map(|first| match skipped.len() {
-            1 => format!("One file was not searched: {first}."),
-            count => format!("{count} files were not searched; the first, {first}."),
-        }));
+        notes.extend(skipped.first().map(|first| Note::NotSearched { count: skipped.len(), first: first.clone() }));
         notes
     }
 
@@ -122,7 +120,7 @@ impl<'a> Project<'a> {
             let found = Mutex::new(vec![self.origin.clone()]);
             let add = |path: &Path| {
                 // A link's target is found under its own name, or lies outside the root.
-                if Language::of(path).is_some_and(|other| other.is_kin(self.language)) && !path.is_symlink() {
+                if Grammar::of(path).is_some_and(|other| other.is_kin(self.grammar)) && !path.is_symlink() {
                     found.lock().push(path.into());
                 }
                 self.cancel.reason().is_none()
@@ -131,9 +129,9 @@ impl<'a> Project<'a> {
             let top = if workspace::is_too_wide(self.root) { folder } else { self.root };
             if top != self.root || workspace::is_too_wide(top) {
                 let (root, folder) = (workspace::shorten_home(self.root), workspace::shorten_home(folder));
-                self.note(format!("The root {root} is too wide to search, so only the files of {folder} were; name a project with --root."));
+                self.note(Note::TooWideToSearch { root, folder });
             } else if !folder.starts_with(top) {
-                self.note("This file is outside the root: the project and the file's own folder were searched.".into());
+                self.note(Note::SearchedFromOutside);
             }
             if !workspace::is_too_wide(top) {
                 workspace::files(top, |path| add(&path));
@@ -156,8 +154,7 @@ impl<'a> Project<'a> {
 
     /// Other code seldom means what a test declares.
     pub fn is_test(&self, file: &Path) -> bool {
-        let path = self.inside(file).to_string_lossy();
-        path.split(['/', '.', '_']).any(|word| matches!(word, "test" | "tests" | "testdata" | "spec"))
+        is_test_path(self.inside(file))
     }
 
     /// The files and folders that a module with this last name may be, the files without their extensions.
@@ -226,8 +223,8 @@ impl<'a> Project<'a> {
     }
 
     fn mentions(&self, file: &File, name: &str, text: &Text) -> Option<Arc<Vec<Mention>>> {
-        let language = Language::of(file)?;
-        self.cache.get_or((language.id, name, text.as_str()), || extract::mentions(name, text, language, self.cancel))
+        let grammar = Grammar::of(file)?;
+        self.cache.get_or((grammar.id, name, text.as_str()), || extract::mentions(name, text, grammar, self.cancel))
     }
 
     /// Every mention of `name` in `files`, in their order.
@@ -276,7 +273,7 @@ pub fn distance(from: &Path, to: &Path) -> (usize, usize) {
 
 /// A source file's path without its extension, or its `.d.ts`.
 pub fn stem(path: &Path) -> &Path {
-    match path.to_str().filter(|_| Language::of(path).is_some()).and_then(|path| path.rsplit_once('.')) {
+    match path.to_str().filter(|_| Grammar::knows_extension_of(path)).and_then(|path| path.rsplit_once('.')) {
         Some((stem, _)) => Path::new(stem.strip_suffix(".d").unwrap_or(stem)),
         None => path,
     }

@@ -9,6 +9,7 @@ use super::project::{File, Found, Project, distance};
 use super::rank::{Fit, Ranker};
 use super::rules::{BareMembers, BareReach, Space};
 use super::site::Level;
+use crate::seam::Note;
 
 /// The most names that one query follows to learn a type.
 const MAX_STEPS: usize = 48;
@@ -449,10 +450,7 @@ impl<'a> Resolver<'a> {
             count *= 2;
         }
         if !rest.is_empty() && self.is_asked(mention) {
-            let (name, far) = (&mention.name, rest.len());
-            project.note(format!(
-                "Many things are called {name}: these are the nearest, and {far} farther files were not searched."
-            ));
+            project.note(Note::NearestOnly { name: mention.name.to_string(), farther_files: rest.len() });
         }
         self.ranker.rank(mention, owners, found)
     }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
 use super::excerpt::hits;
-use super::language::Language;
+use super::grammar::Grammar;
 use super::rules::Rules;
 use super::site::Site;
 use crate::seam::Cancel;
@@ -19,9 +19,9 @@ pub struct Tree<'s> {
 
 impl<'s> Tree<'s> {
     /// The word `spared` is never blanked. `None` once `cancel` fires.
-    pub fn parse(language: &'static Language, source: &'s str, spared: Option<&str>, cancel: &Cancel) -> Option<Self> {
+    pub fn parse(grammar: &'static Grammar, source: &'s str, spared: Option<&str>, cancel: &Cancel) -> Option<Self> {
         let mut bytes = Cow::Borrowed(source.as_bytes());
-        let matches = language.blanked().iter().flat_map(|regex| regex.captures_iter(source.as_bytes()));
+        let matches = grammar.blanked().iter().flat_map(|regex| regex.captures_iter(source.as_bytes()));
         for span in matches.filter_map(|captures| Some(captures.get(1)?.range())) {
             if source
                 .get(span.clone())
@@ -31,13 +31,13 @@ impl<'s> Tree<'s> {
             }
         }
         let mut parser = Parser::new();
-        parser.set_language(&language.grammar()).ok()?;
+        parser.set_language(&grammar.parser_language()).ok()?;
         let mut progress =
             |_: &ParseState| if cancel.reason().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let mut read = |at, _| bytes.get(at..).unwrap_or_default();
         let tree = parser.parse_with_options(&mut read, None, Some(options))?;
-        Some(Self { rules: language.rules(), source, tree })
+        Some(Self { rules: grammar.rules(), source, tree })
     }
 
     pub fn has_error(&self) -> bool {

@@ -177,8 +177,8 @@ mod tests {
     fn a_position_past_the_end_is_refused() {
         let check = |line, column| Text::new("ab\n").require(Position::new(line, column), Path::new("f.c"));
         assert_eq!(check(0, 2), Ok(()));
-        assert_eq!(check(1, 0).unwrap_err().message, "line 2 is past the end of f.c, whose last line is 1");
-        assert_eq!(check(0, 3).unwrap_err().message, "column 4 is past the end of f.c:1, which ends at column 3");
+        assert_eq!(check(1, 0).unwrap_err().message(), "line 2 is past the end of f.c, whose last line is 1");
+        assert_eq!(check(0, 3).unwrap_err().message(), "column 4 is past the end of f.c:1, which ends at column 3");
     }
 
     proptest! {

@@ -133,7 +133,7 @@ mod tests {
         ] {
             let error = Call::from_json(arguments).unwrap_err();
             assert_eq!(error.code, Code::InvalidArguments);
-            assert!(error.message.contains(fault), "{error}");
+            assert!(error.message().contains(fault), "{error}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use crate::seam::{Code, Error, Request};
+use crate::seam::{Code, Detail, Error, Note, Request};
 use crate::text::{self, ReadError, Text};
 
 /// Which files a provider may be asked from.
@@ -24,9 +24,9 @@ pub struct Source {
 
 impl Source {
     /// The note that an answer carries when decoding changed the text.
-    pub fn decoding_note(&self) -> Option<String> {
+    pub fn decoding_note(&self) -> Option<Note> {
         let name = self.path.file_name()?.display();
-        self.text.replaced().then(|| format!("{name} is not valid UTF-8, so its invalid bytes were replaced."))
+        self.text.replaced().then(|| Note::BytesReplaced(name.to_string()))
     }
 }
 
@@ -44,7 +44,9 @@ pub fn read_source(
     if !path.starts_with(root) && !may_be_outside(&path) {
         return Err(outside_root(name, &path, root));
     }
-    let text = text::read(&path, limit).map_err(|error| refuse(&error))?;
+    let text = text::read(&path, limit).map_err(|error| {
+        refuse(&error).with(matches!(error, ReadError::TooLarge { .. }).then_some(Detail::SizeLimit(limit)))
+    })?;
     text.require(request.position, name)?;
     Ok(Source { path, text })
 }
@@ -74,7 +76,7 @@ mod tests {
 
         let error = read_source(&request, &root, 100, |_| false).unwrap_err();
         assert_eq!(error.code, Code::SourceRefused);
-        assert!(error.message.contains("outside.c, which is outside the root"), "{error}");
+        assert!(error.message().contains("outside.c, which is outside the root"), "{error}");
         assert_eq!(read_source(&request, &root, 100, |path| path == outside).unwrap().path, outside);
     }
 }

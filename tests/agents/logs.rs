@@ -74,7 +74,7 @@ pub fn call(operation: Operation, place: &str) -> Call {
 }
 
 pub fn answer(provider: &str, result: QueryResult) -> Answer {
-    Answer { provider: ProviderId::new(provider), result, notes: Vec::new() }
+    Answer { provider: ProviderId::new(provider), result, unconfirmed: Vec::new(), notes: Vec::new() }
 }
 
 pub fn locations(root: &Path, places: &[&str]) -> QueryResult {

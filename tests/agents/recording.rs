@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use symwalk::log::{Origin, Recorder};
-use symwalk::seam::{Answer, Code, Error, Operation};
+use symwalk::seam::{Answer, Code, Error, Note, Operation};
 use symwalk::tool::Limits;
 use tempfile::TempDir;
 
@@ -34,7 +34,7 @@ impl Scene {
     }
 
     fn record_definition(&self) {
-        let notes = vec!["A note.".into()];
+        let notes = vec![Note::ForExactAnswers("install one".into())];
         self.record("a.rs:1:10", Ok(Answer { notes, ..answer("rust", locations(&self.root, &["b.rs:100:4"])) }));
     }
 }
@@ -49,7 +49,7 @@ fn a_recording_replays_without_its_project() {
     let (step, received) = (&log.steps[0], log.steps[0].received.as_ref().unwrap());
     assert_eq!((log.root.as_ref(), step.took), (Some(&scene.root), Some(Duration::from_millis(12))));
     assert_eq!((received.text.as_str(), received.provider.as_deref()), ("b.rs:100:4", Some("rust")));
-    assert_eq!(received.notes, ["A note."]);
+    assert_eq!(received.notes, ["For exact answers, install one."]);
     assert_eq!(log.symbol(step, &scene.root).as_deref(), Some("area"));
     let shown = log.source(step, Path::new("b.rs"), &scene.root).unwrap();
     assert_eq!((shown.text.line(99), shown.differs()), ("fn area() {}", false));

@@ -12,13 +12,14 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("seam", &[]),
     ("text", &["seam"]),
     ("tool", &["seam"]),
-    ("workspace", &["seam", "text"]),
-    ("stdio", &["seam", "text", "workspace"]),
-    ("syntax", &["seam", "text", "workspace"]),
+    ("language", &["seam", "text"]),
+    ("workspace", &["seam", "text", "language"]),
+    ("stdio", &["seam", "text", "language", "workspace"]),
+    ("syntax", &["seam", "text", "language", "workspace"]),
     ("log", &["seam", "text", "tool"]),
     ("config", &["seam", "text", "tool", "stdio"]),
-    ("host", &["seam", "text", "tool", "workspace", "stdio", "syntax", "config"]),
-    ("check", &["seam", "text", "tool", "workspace", "stdio", "syntax", "config", "host"]),
+    ("host", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config"]),
+    ("check", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "host"]),
 ];
 
 /// Crates that only one part may know.

@@ -1,5 +1,6 @@
 //! Ordinary queries: their results, their notes, and the sources that they are asked from.
 
+use crate::support::worded;
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
@@ -24,7 +25,7 @@ async fn each_operation_is_one_open_one_request_and_one_close() {
     assert!(
         matches!(&hover.result, QueryResult::Hover { hover: Some(hover) } if hover.contents.ends_with("**area**."))
     );
-    assert_eq!(hover.notes, [""; 0]);
+    assert_eq!(worded(&hover.notes), [""; 0]);
     rig.finish().await;
 
     let log = rig.log();
@@ -69,7 +70,7 @@ async fn an_operation_that_is_not_announced_is_unsupported() {
         let rig = Rig::new(&["--without", without]);
         let error = rig.failure().await;
         assert_eq!(error.code, Code::UnsupportedOperation);
-        assert!(error.message.contains(message), "{error}");
+        assert!(error.message().contains(message), "{error}");
         assert!(rig.seen("didOpen").is_empty());
     }
 }
@@ -127,7 +128,7 @@ async fn a_refused_source_starts_no_process() {
         ("missing.x", "does not exist"),
     ] {
         let error = rig.ask(Operation::Hover, file).await.unwrap_err();
-        assert!(error.code == Code::SourceRefused && error.message.contains(why), "{error}");
+        assert!(error.code == Code::SourceRefused && error.message().contains(why), "{error}");
     }
     assert!(rig.log().is_empty());
 }
@@ -143,7 +144,7 @@ async fn files_as_people_save_them_give_the_same_answers() {
         assert_eq!(rig.references().await, ["a.x:0:0", "b.x:0:0", "b.x:1:2"], "closed {index}");
         let reply = rig.ask(Operation::FindReferences, "b.x").await.unwrap();
         assert_eq!(places(&reply), ["a.x:0:0", "b.x:0:0", "b.x:1:2"], "open {index}");
-        assert_eq!(reply.notes.iter().any(|note| note.contains("not valid UTF-8")), index == 3);
+        assert_eq!(worded(&reply.notes).iter().any(|note| note.contains("not valid UTF-8")), index == 3);
     }
 }
 
@@ -161,7 +162,7 @@ async fn only_a_reader_may_ask_from_a_dependency_and_only_one_that_was_named() {
         let onward = rig.ask(Operation::FindReferences, &named).await;
         match reach {
             Reach::Root => assert_eq!(onward.unwrap_err().code, Code::SourceRefused),
-            Reach::Dependencies => assert!(onward.unwrap().notes[0].contains("outside the root")),
+            Reach::Dependencies => assert!(worded(&onward.unwrap().notes)[0].contains("outside the root")),
         }
         assert_eq!(rig.ask(Operation::Hover, &other).await.unwrap_err().code, Code::SourceRefused);
     }
@@ -170,7 +171,7 @@ async fn only_a_reader_may_ask_from_a_dependency_and_only_one_that_was_named() {
 #[tokio::test]
 async fn a_servers_complaints_come_with_the_answer() {
     let rig = Rig::new(&["--fault", "backend-died", "--from-query", "2", "--warn", "half the project failed"]);
-    let notes = async || rig.search(&Cancel::default()).await.unwrap().notes;
+    let notes = async || worded(&rig.search(&Cancel::default()).await.unwrap().notes);
     assert_eq!(notes().await, ["The server \"scripted\" reports: half the project failed"]);
     assert_eq!(notes().await[1], "The server \"scripted\" reports: the back end died");
 }
@@ -178,7 +179,7 @@ async fn a_servers_complaints_come_with_the_answer() {
 #[tokio::test]
 async fn a_missing_manifest_is_named_beside_the_answers_that_it_shortens() {
     let rig = Rig::build(Workspace::new(&[("a.c", "area")]), Reach::Root, &[], |_| {});
-    let notes = async |operation| rig.ask(operation, "a.c").await.unwrap().notes;
+    let notes = async |operation| worded(&rig.ask(operation, "a.c").await.unwrap().notes);
     assert!(notes(Operation::FindReferences).await[0].starts_with("No compile_commands.json"));
     assert_eq!(notes(Operation::Hover).await, [""; 0]);
     rig.workspace.write("compile_commands.json", "[]");

@@ -22,7 +22,7 @@ async fn a_broken_transport_is_retried_once_and_then_explained() {
 
         let rig = Rig::new(&["--fault", fault]);
         let error = rig.failure().await;
-        assert!(error.code == code && parts.iter().all(|part| error.message.contains(part)), "{error}");
+        assert!(error.code == code && parts.iter().all(|part| error.message().contains(part)), "{error}");
         assert_eq!(rig.seen("started").len(), 2);
         rig.finish().await;
     }
@@ -36,7 +36,7 @@ async fn a_live_servers_bad_reply_is_passed_on_and_not_replayed() {
     ] {
         let rig = Rig::new(&flags);
         let error = rig.failure().await;
-        assert!(error.code == code && error.message.contains(part), "{error}");
+        assert!(error.code == code && error.message().contains(part), "{error}");
         assert_eq!((rig.seen("started").len(), rig.seen("references").len()), (1, 1));
         rig.finish().await;
     }
@@ -52,17 +52,17 @@ async fn a_failed_start_names_its_cause() {
     ] {
         let rig = Rig::new(&["--fault", fault]);
         let error = rig.failure().await;
-        assert!(error.code == Code::StartFailed && parts.iter().all(|part| error.message.contains(part)), "{error}");
+        assert!(error.code == Code::StartFailed && parts.iter().all(|part| error.message().contains(part)), "{error}");
         assert_eq!(rig.seen("started").len(), 1);
         rig.finish().await;
     }
 
     let error = Rig::with(&[], |settings| settings.command = "no-such-server".into()).failure().await;
-    assert!(error.code == Code::StartFailed && error.message.contains("no-such-server is not on PATH"), "{error}");
+    assert!(error.code == Code::StartFailed && error.message().contains("no-such-server is not on PATH"), "{error}");
     let usage = Rig::with(&[], |settings| {
         (settings.command, settings.args) = ("/bin/sh".into(), vec!["-c".into(), "printf usage; exit 1".into()]);
     });
-    assert!(usage.failure().await.message.ends_with("exit status: 1\nstdout: usage"));
+    assert!(usage.failure().await.message().ends_with("exit status: 1\nstdout: usage"));
 }
 
 #[tokio::test]
@@ -82,7 +82,7 @@ async fn a_crash_loop_ends_in_a_message_until_a_restart() {
         rig.failure().await;
     }
     let error = rig.failure().await;
-    assert!(error.message.contains("failed 5 times in a row") && error.message.contains("crashed"), "{error}");
+    assert!(error.message().contains("failed 5 times in a row") && error.message().contains("crashed"), "{error}");
     assert_eq!(rig.seen("started").len(), 5);
     rig.provider.restart().await;
     rig.failure().await;
@@ -163,5 +163,5 @@ async fn cancelling_or_dropping_a_query_closes_its_document() {
 #[tokio::test]
 async fn an_error_reply_comes_with_the_servers_complaints() {
     let error = Rig::new(&["--fault", "error-reply", "--warn", "go.mod is broken"]).failure().await;
-    assert!(error.message.ends_with("corrupt\nThe server \"scripted\" reports: go.mod is broken"), "{error}");
+    assert!(error.message().ends_with("corrupt\nThe server \"scripted\" reports: go.mod is broken"), "{error}");
 }

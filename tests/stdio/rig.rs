@@ -74,7 +74,7 @@ impl Rig {
         for _ in 0..200 {
             let error = self.search_for(200).await.unwrap_err();
             match error.code {
-                Code::NotReady if expected(&error.message) => return,
+                Code::NotReady if expected(&error.message()) => return,
                 code => assert!([Code::NotReady, Code::Timeout].contains(&code), "{error}"),
             }
         }

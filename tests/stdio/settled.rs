@@ -1,5 +1,6 @@
 //! No answer leaves the provider while the server is loading.
 
+use crate::support::worded;
 use std::time::Duration;
 
 use symwalk::seam::{Cancel, Code};
@@ -54,7 +55,7 @@ async fn the_deadline_gives_not_ready_with_the_progress_and_spares_the_server() 
 #[tokio::test]
 async fn a_silent_server_is_waited_for_as_long_as_it_works() {
     let reply = impatient(&["--load", "silent", "--load-ms", "700"]).search(&Cancel::default()).await.unwrap();
-    assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
+    assert_eq!((places(&reply), worded(&reply.notes)), (ALL.map(String::from).to_vec(), Vec::new()));
 }
 
 #[tokio::test]
@@ -65,14 +66,14 @@ async fn a_server_that_never_publishes_is_asked_once_it_stops_working() {
         let flags = [flags, &["--fault", "never-publish"]].concat();
         let rig = Rig::with(&flags, |settings| settings.patience = Duration::from_secs(3600));
         let reply = rig.search(&Cancel::default()).await.unwrap();
-        assert_eq!((places(&reply), reply.notes), (ALL.map(String::from).to_vec(), Vec::new()));
+        assert_eq!((places(&reply), worded(&reply.notes)), (ALL.map(String::from).to_vec(), Vec::new()));
     }
 }
 
 #[tokio::test]
 async fn silence_from_a_server_whose_work_cannot_be_seen_is_noted() {
     let reply = impatient(&["--fault", "never-publish", "--fault", "relay"]).search(&Cancel::default()).await.unwrap();
-    assert!(reply.notes[0].contains("may be incomplete"), "{reply:?}");
+    assert!(worded(&reply.notes)[0].contains("may be incomplete"), "{reply:?}");
 }
 
 #[tokio::test]
@@ -80,7 +81,7 @@ async fn a_forgotten_token_does_not_block_for_ever() {
     for (fault, notes) in [("unbegun-token", 0), ("unended-token", 1)] {
         let reply = impatient(&["--fault", fault]).search(&Cancel::default()).await.unwrap();
         assert_eq!(places(&reply), ALL);
-        assert_eq!(reply.notes.iter().filter(|note| note.contains("\"Watching\"")).count(), notes);
+        assert_eq!(worded(&reply.notes).iter().filter(|note| note.contains("\"Watching\"")).count(), notes);
     }
 }
 

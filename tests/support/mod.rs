@@ -150,3 +150,8 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(5));
     }
 }
+
+/// Notes as their reader sees them.
+pub fn worded(notes: &[symwalk::seam::Note]) -> Vec<String> {
+    notes.iter().map(ToString::to_string).collect()
+}

@@ -1,5 +1,6 @@
 //! What the provider refuses, what it says it left out, and how it follows the disk.
 
+use crate::support::worded;
 use std::fs;
 
 use symwalk::seam::{Cancel, Code, Operation, Request};
@@ -10,7 +11,7 @@ use crate::fixture::Fixture;
 
 fn files(fixture: &Fixture, request: &Request) -> (Vec<String>, String) {
     let answer = fixture.query(request, &Cancel::default()).unwrap();
-    (fixture.places(&answer).into_iter().map(|(file, _)| file).collect(), answer.notes.join(" "))
+    (fixture.places(&answer).into_iter().map(|(file, _)| file).collect(), worded(&answer.notes).join(" "))
 }
 
 #[test]
@@ -37,7 +38,7 @@ fn a_file_that_cannot_be_searched_is_named() {
 
 #[test]
 fn an_empty_definition_says_why() {
-    let notes = |source| Fixture::new(source).ask(Operation::GoToDefinition).notes.join(" ");
+    let notes = |source| worded(&Fixture::new(source).ask(Operation::GoToDefinition).notes).join(" ");
     assert!(notes("//- a.py\n$0print()").starts_with("No declaration of print"));
     assert!(notes("//- a.py\nimport os\nos.$0getcwd()").starts_with("getcwd comes from outside the project"));
     assert!(notes("//- a.py\n# $0print").starts_with("There is no name at this position"));

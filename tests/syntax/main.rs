@@ -8,3 +8,5 @@ mod implementations;
 mod limits;
 mod outline;
 mod references;
+#[path = "../support/mod.rs"]
+mod support;

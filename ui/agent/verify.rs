@@ -134,7 +134,7 @@ fn details(step: &Step, difference: &Difference, today: &Result<Answer, Error>, 
     let hits = |hits: &[Hit]| hits.iter().map(Hit::to_string).collect();
     let split = |text: &str| text.lines().map(str::to_owned).collect();
     match today {
-        Err(error) => lines.push(error.message.clone()),
+        Err(error) => lines.push(error.message()),
         Ok(answer) => {
             let (gone, come): (Vec<String>, Vec<String>) = match &answer.result {
                 QueryResult::Locations { .. } => (hits(&difference.removed), hits(&difference.added)),

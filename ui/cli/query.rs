@@ -97,7 +97,7 @@ fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
             true => print_lines(&answer.result),
             false => output::print_line(&tool::render(&answer.result, asker.host.limits())),
         };
-        answer.notes.iter().for_each(|note| output::note(note));
+        answer.notes.iter().for_each(|note| output::note(&note.to_string()));
         printed.map(|()| ExitCode::SUCCESS)
     })
 }

@@ -59,7 +59,7 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
     if let Some((place, path)) = place.zip(path).filter(|(_, path)| !path.is_dir()) {
         let text = runtime::load(&path).map_err(|error| refuse(&place, error))?;
         let at = place.cursor().map(Into::into).unwrap_or_default();
-        text.require(at, &place.path).map_err(|error| Failure::usage(error.message))?;
+        text.require(at, &place.path).map_err(|error| Failure::usage(error.message()))?;
         file = Some((Target { path: path.into(), at }, Arc::new(text)));
     }
     let open = |state: &mut State| match file {
@@ -75,7 +75,7 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
 /// A file whose own name ends like a position is that file.
 fn place(typed: &Path) -> Result<Place, Failure> {
     match typed.to_str().filter(|_| !typed.exists()) {
-        Some(text) => text.parse().map_err(|error: symwalk::seam::Error| Failure::usage(error.message)),
+        Some(text) => text.parse().map_err(|error: symwalk::seam::Error| Failure::usage(error.message())),
         None => Ok(Place { path: typed.into(), line: None, character: None }),
     }
 }

@@ -1,5 +1,6 @@
 //! Where a real server's answer falls short, the answer says why.
 
+use crate::support::worded;
 use symwalk::seam::Operation;
 
 use super::languages::{C, GO, LUA, RUST, TYPESCRIPT};
@@ -18,7 +19,7 @@ async fn a_project_without_its_manifest_says_so() {
         let session = Session::new(projects::copy(language.project), language, &plain(command));
         std::fs::remove_file(session.workspace.path(manifest)).unwrap();
         let reply = session.ask(Operation::FindReferences, language.usage).await.unwrap();
-        assert!(reply.notes.iter().any(|note| note.contains(cause)), "{reply:?}");
+        assert!(worded(&reply.notes).iter().any(|note| note.contains(cause)), "{reply:?}");
         session.end().await;
     }
 }
@@ -28,7 +29,7 @@ async fn a_broken_manifest_is_reported_in_the_servers_words() {
     let workspace = Workspace::new(&[("go.mod", "modle a\n"), ("a.go", "package a\nfunc F() {}\n")]);
     let session = Session::new(workspace, &GO, &plain("gopls"));
     let error = session.ask(Operation::FindReferences, ("a.go", "$0F()")).await.unwrap_err();
-    assert!(error.message.contains("go.mod"), "{error}");
+    assert!(error.message().contains("go.mod"), "{error}");
     session.end().await;
 }
 
@@ -38,6 +39,6 @@ async fn silence_that_ends_in_idleness_needs_no_note() {
     let workspace = Workspace::new(&[("a.lua", "function Area() end\n")]);
     let session = Session::new(workspace, &LUA, &plain("lua-language-server"));
     let reply = session.ask(Operation::Hover, ("a.lua", "$0Area")).await.unwrap();
-    assert!(reply.notes.is_empty() && format!("{reply:?}").contains("function Area()"), "{reply:?}");
+    assert!(worded(&reply.notes).is_empty() && format!("{reply:?}").contains("function Area()"), "{reply:?}");
     session.end().await;
 }

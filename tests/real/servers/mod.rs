@@ -4,6 +4,7 @@ mod explained;
 mod languages;
 mod session;
 
+use crate::support::worded;
 use std::fs;
 
 use languages::{C, CONFIGURED_PYTHON, GO, LUA, Language, PYTHON, RUST, TYPESCRIPT};
@@ -76,7 +77,7 @@ async fn settled(language: &'static Language, settings: Settings) {
             let first = first.unwrap();
             session.until_idle().await;
             assert_eq!(first, session.ask(operation, spot).await.unwrap(), "{operation}");
-            assert_eq!(first.notes, [""; 0], "{operation}");
+            assert_eq!(worded(&first.notes), [""; 0], "{operation}");
             let files = session.files(&first.result);
             match operation {
                 Operation::GoToDefinition => assert!(files.contains_key(language.definition_file), "{files:?}"),

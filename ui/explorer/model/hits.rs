@@ -4,6 +4,7 @@ use std::ops::Range as Bytes;
 use std::path::Path;
 use std::sync::Arc;
 
+use symwalk::language::{is_test_path, test_lines};
 use symwalk::seam::{Answer, Location, QueryResult, Range};
 use symwalk::text::{Text, offset_in_line};
 use symwalk::tool::locations_by_file;
@@ -83,8 +84,8 @@ fn group(label: String, locations: &[&Location], origin: Origin, read: impl Fn(&
     let path: Option<Arc<Path>> = locations.first().and_then(|location| location.uri.to_path()).map(Arc::from);
     let text = path.as_deref().and_then(read);
     let language = language_of(Path::new(&label));
-    let in_test_file = path.is_some() && is_test_path(&label);
-    let test_modules = text.as_ref().filter(|_| label.ends_with(".rs")).map(rust_test_modules).unwrap_or_default();
+    let in_test_file = path.is_some() && is_test_path(Path::new(&label));
+    let test_modules = text.as_ref().map(|text| test_lines(Path::new(&label), text)).unwrap_or_default();
     let hit = |location: &&Location| {
         let Range { start, end } = location.range;
         let line = text.as_ref().filter(|text| start.line < text.line_count()).map(|text| text.line(start.line));
@@ -115,41 +116,9 @@ pub fn excerpt(line: &str, mark: Bytes<usize>) -> (&str, Bytes<usize>) {
     (text, inside(mark.start)..inside(mark.end.max(mark.start)))
 }
 
-/// Folders count only in a path relative to the root: a project may itself live under `tests/`.
-fn is_test_path(label: &str) -> bool {
-    const FOLDERS: [&str; 8] = ["test", "tests", "__tests__", "__mocks__", "testdata", "testsuite", "spec", "e2e"];
-    const STEM_ENDS: [&str; 9] = ["_test", "_tests", ".test", ".spec", "_spec", "-test", "_unittest", "Test", "Tests"];
-    let (folders, name) = label.rsplit_once('/').unwrap_or(("", label));
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    !label.starts_with('/')
-        && (folders.split('/').any(|folder| FOLDERS.contains(&folder))
-            || matches!(stem, "test" | "tests" | "conftest")
-            || stem.starts_with("test_")
-            || STEM_ENDS.iter().any(|end| stem.ends_with(end)))
-}
-
-/// The lines of top-level `#[cfg(test)]` modules, as rustfmt lays them out.
-fn rust_test_modules(text: &Text) -> Vec<Bytes<u32>> {
-    let opens = |line: &u32| text.line(*line) == "#[cfg(test)]" && text.line(line + 1).ends_with('{');
-    let end = |start| (start..text.line_count()).find(|&line| text.line(line) == "}").unwrap_or(u32::MAX);
-    (0..text.line_count()).filter(opens).map(|start| start..end(start)).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn tests_are_known_by_root_relative_paths() {
-        for path in ["tests/a.py", "a/b_test.go", "test_a.py", "src/a.spec.ts", "src/FooTest.java", "src/tests.rs"] {
-            assert!(is_test_path(path), "{path}");
-        }
-        for path in ["src/contest.py", "src/testing.py", "latest/a.go", "/work/tests/project/a.py"] {
-            assert!(!is_test_path(path), "{path}");
-        }
-        let rust = Text::new("#[cfg(test)]\nuse a;\nfn f() {\n}\n#[cfg(test)]\nmod tests {\n    f();\n}\nfn g() {}\n");
-        assert_eq!(rust_test_modules(&rust), vec![Bytes { start: 4, end: 7 }]);
-    }
 
     #[test]
     fn an_excerpt_keeps_the_hit_of_a_long_line() {

@@ -35,7 +35,15 @@ fn the_five_states_read_differently_and_stay() {
 #[test]
 fn an_empty_answer_off_a_symbol_says_so_and_notes_are_shown() {
     let mut rig = Rig::shop("cart.py:7:13");
-    rig.keys("enter").reply(GoToDefinition, Origin::Routed, locations_of(vec![]), &["The back end died."]);
+    rig.keys("enter").reply(
+        GoToDefinition,
+        Origin::Routed,
+        locations_of(vec![]),
+        &[symwalk::seam::Note::ServerReports {
+            server: symwalk::seam::ProviderId::new("py"),
+            text: "The back end died.".into(),
+        }],
+    );
     rig.shows("7:13 is not on a symbol").shows("The back end died.");
     rig.keys("k enter")
         .fail(GoToDefinition, Code::ServerError, "no identifier")

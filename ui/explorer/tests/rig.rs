@@ -9,7 +9,7 @@ use crossterm::event::{KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEve
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::Size;
 use symwalk::host::ProviderInfo;
-use symwalk::seam::{Answer, Code, Error, Extension, Hover, Location, Operation, ProviderId, QueryResult, Uri};
+use symwalk::seam::{Answer, Code, Error, Extension, Hover, Location, Note, Operation, ProviderId, QueryResult, Uri};
 use symwalk::syntax::Syntax;
 use symwalk::text::{Offset, ReadError, Text};
 use symwalk::tool::{Call, Place};
@@ -183,9 +183,9 @@ impl Rig {
         self.occurrences(name).into_iter().filter(defines).collect()
     }
 
-    pub fn reply(&mut self, operation: Operation, origin: Origin, result: QueryResult, notes: &[&str]) -> &mut Self {
+    pub fn reply(&mut self, operation: Operation, origin: Origin, result: QueryResult, notes: &[Note]) -> &mut Self {
         let provider = if origin == Origin::ByName { ProviderId::builtin() } else { ProviderId::new("python") };
-        let answer = Answer { provider, result, notes: notes.iter().map(|&note| note.into()).collect() };
+        let answer = Answer { provider, result, unconfirmed: Vec::new(), notes: notes.to_vec() };
         let outcome = Ok(Found::new(answer, origin, |path| self.read(path)));
         self.send(Event::Answered { ticket: self.last_asked(operation).0, origin, outcome })
     }

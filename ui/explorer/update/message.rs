@@ -1,7 +1,6 @@
 //! What a result pane says of its answer. Waiting, empty, unsupported, failed and no server each read differently.
 
-use symwalk::host::split_notes;
-use symwalk::seam::{Answer, Code, Operation, ServerState};
+use symwalk::seam::{Answer, Code, Note, Operation, ServerState};
 use symwalk::tool::Cursor;
 
 use crate::explorer::keymap::Action;
@@ -64,7 +63,8 @@ impl State {
                 // Some servers answer with an error where there is no name.
                 lines.extend(self.off_symbol(subject).filter(|_| error.code == Code::ServerError));
                 let (words, role) = failure(error.code);
-                let mut text = error.message.lines().map(|line| span(line, Role::Text));
+                let message = error.message();
+                let mut text = message.lines().map(|line| span(line, Role::Text));
                 let lead = span(format!("{words}: "), if role == Role::Dim { Role::Warning } else { role });
                 let code = span(format!(" ({})", error.code), Role::Dim);
                 lines.push([lead].into_iter().chain(text.next()).chain([code]).collect());
@@ -83,11 +83,12 @@ impl State {
                 }
                 let role = if answer.provider.is_builtin() { Role::Dim } else { Role::Warning };
                 // Why there is no server is the same for every answer, so after the first it gives way to the hits.
-                let (general, own) = split_notes(answer);
+
                 let explain =
                     self.zoom || answer.result.is_empty() || self.first_by_name == self.reading.shown.map(|(id, _)| id);
-                let notes = general.iter().filter(|_| explain).chain(own);
-                lines.extend(notes.flat_map(|note| note.lines()).map(|line| vec![span(line, role)]));
+                let is_general = |note: &Note| answer.provider.is_builtin() && note.is_about_routing();
+                let notes = answer.notes.iter().filter(|note| **note != Note::ByName && (explain || !is_general(note)));
+                lines.extend(notes.map(|note| vec![span(note.to_string(), role)]));
             }
         }
         lines.iter().flat_map(|line| rich::wrap(line, cells, 2)).collect()

@@ -116,7 +116,10 @@ impl State {
         }
         let Some((subject, operation)) = self.subject().zip(self.tab()) else { return Default::default() };
         let (text, mut notes) = match &subject[operation].status {
-            Status::Answered(answer) => (tool::render(&answer.result, self.setup.limits), answer.notes.clone()),
+            Status::Answered(answer) => (
+                tool::render(&answer.result, self.setup.limits),
+                answer.notes.iter().map(ToString::to_string).collect(),
+            ),
             Status::Failed(error) => (tool::error_text(error), Vec::new()),
             Status::Unasked | Status::Waiting { .. } | Status::Cancelled => {
                 (String::new(), vec!["There is no answer yet.".into()])

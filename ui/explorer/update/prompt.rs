@@ -120,7 +120,7 @@ impl State {
         let in_this_file = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b':');
         let place = match if in_this_file { format!(":{text}") } else { text.into() }.parse::<Place>() {
             Ok(place) => place,
-            Err(error) => return self.notify(Role::Warning, error.message),
+            Err(error) => return self.notify(Role::Warning, error.message()),
         };
         if !in_this_file {
             return self.effects.push(Effect::Resolve(place));

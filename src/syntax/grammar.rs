@@ -1,4 +1,4 @@
-//! The languages: each is a grammar and a file of rules, loaded on first use.
+//! The grammar of each dialect and the rules of its language, loaded on first use.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -6,12 +6,14 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::rules::Rules;
+use crate::language::{LANGUAGES, Language, routing_extension};
+use crate::seam::Extension;
 
-pub struct Language {
+pub struct Grammar {
     pub id: &'static str,
     /// Languages of one family name each other's symbols.
     pub family: &'static Family,
-    extensions: &'static [&'static str],
+
     grammar: fn() -> tree_sitter::Language,
     rules: OnceLock<Rules>,
 }
@@ -31,28 +33,23 @@ static GO: Family = Family::new(include_str!("languages/go.yml"));
 static C: Family = Family::new(include_str!("languages/c.yml"));
 static JAVA: Family = Family::new(include_str!("languages/java.yml"));
 
-static LANGUAGES: [Language; 9] = [
-    Language::new("rust", &RUST, &[".rs"], || tree_sitter_rust::LANGUAGE.into()),
-    Language::new("python", &PYTHON, &[".py", ".pyi", ".pyw"], || tree_sitter_python::LANGUAGE.into()),
-    Language::new("typescript", &ECMASCRIPT, &[".ts", ".mts", ".cts"], || {
-        tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()
-    }),
-    Language::new("typescriptreact", &ECMASCRIPT, &[".tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into()),
-    Language::new("javascript", &ECMASCRIPT, &[".js", ".jsx", ".mjs", ".cjs"], || {
-        tree_sitter_javascript::LANGUAGE.into()
-    }),
-    Language::new("go", &GO, &[".go"], || tree_sitter_go::LANGUAGE.into()),
-    Language::new("c", &C, &[".c"], || tree_sitter_c::LANGUAGE.into()),
-    // A `.h` file may be either language, and this grammar reads both.
-    Language::new("cpp", &C, &[".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"], || {
-        tree_sitter_cpp::LANGUAGE.into()
-    }),
-    Language::new("java", &JAVA, &[".java"], || tree_sitter_java::LANGUAGE.into()),
+static GRAMMARS: [Grammar; 9] = [
+    Grammar::new("rust", &RUST, || tree_sitter_rust::LANGUAGE.into()),
+    Grammar::new("python", &PYTHON, || tree_sitter_python::LANGUAGE.into()),
+    Grammar::new("typescript", &ECMASCRIPT, || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
+    Grammar::new("typescriptreact", &ECMASCRIPT, || tree_sitter_typescript::LANGUAGE_TSX.into()),
+    Grammar::new("javascript", &ECMASCRIPT, || tree_sitter_javascript::LANGUAGE.into()),
+    Grammar::new("go", &GO, || tree_sitter_go::LANGUAGE.into()),
+    Grammar::new("c", &C, || tree_sitter_c::LANGUAGE.into()),
+    Grammar::new("cpp", &C, || tree_sitter_cpp::LANGUAGE.into()),
+    Grammar::new("java", &JAVA, || tree_sitter_java::LANGUAGE.into()),
 ];
 
 /// Each extension that can be answered by name, with its language id.
 pub fn languages() -> impl Iterator<Item = (&'static str, &'static str)> {
-    LANGUAGES.iter().flat_map(|language| language.extensions.iter().map(|&extension| (extension, language.id)))
+    let dialects = LANGUAGES.iter().flat_map(|language| language.dialects);
+    let known = dialects.filter(|dialect| Grammar::with_id(dialect.id).is_some());
+    known.flat_map(|dialect| dialect.extensions.iter().map(|&extension| (extension, dialect.id)))
 }
 
 impl Family {
@@ -67,21 +64,27 @@ impl Family {
     }
 }
 
-impl Language {
-    const fn new(
-        id: &'static str,
-        family: &'static Family,
-        extensions: &'static [&'static str],
-        grammar: fn() -> tree_sitter::Language,
-    ) -> Self {
-        Self { id, family, extensions, grammar, rules: OnceLock::new() }
+impl Grammar {
+    const fn new(id: &'static str, family: &'static Family, grammar: fn() -> tree_sitter::Language) -> Self {
+        Self { id, family, grammar, rules: OnceLock::new() }
     }
 
+    /// Reads the first line of a file that has no extension.
     pub fn of(path: &Path) -> Option<&'static Self> {
-        let extension = path.extension()?;
-        LANGUAGES
-            .iter()
-            .find(|language| language.extensions.iter().any(|own| extension.eq_ignore_ascii_case(&own[1..])))
+        Self::with(&routing_extension(path)?)
+    }
+
+    /// Whether a path, which need not exist, ends like a source file.
+    pub fn knows_extension_of(path: &Path) -> bool {
+        Extension::of(path).is_some_and(|extension| Self::with(&extension).is_some())
+    }
+
+    fn with(extension: &Extension) -> Option<&'static Self> {
+        Self::with_id(Language::with(extension)?.1.id)
+    }
+
+    fn with_id(id: &str) -> Option<&'static Self> {
+        GRAMMARS.iter().find(|grammar| grammar.id == id)
     }
 
     pub fn is_kin(&self, other: &Self) -> bool {
@@ -93,13 +96,13 @@ impl Language {
         self.id.trim_end_matches("react")
     }
 
-    pub fn grammar(&self) -> tree_sitter::Language {
+    pub fn parser_language(&self) -> tree_sitter::Language {
         (self.grammar)()
     }
 
     /// The files are embedded, and a test loads each.
     pub fn rules(&self) -> &Rules {
-        self.rules.get_or_init(|| Rules::load(self.family.yaml, &self.grammar()).unwrap_or_default())
+        self.rules.get_or_init(|| Rules::load(self.family.yaml, &self.parser_language()).unwrap_or_default())
     }
 
     /// Matches comments and strings.
@@ -124,7 +127,7 @@ impl Language {
 }
 
 /// Unicode classes would cost milliseconds to compile, and the delimiters are all ASCII.
-fn compile(pattern: &str) -> Option<Regex> {
+pub fn compile(pattern: &str) -> Option<Regex> {
     RegexBuilder::new(pattern).unicode(false).build().ok()
 }
 
@@ -136,11 +139,11 @@ mod tests {
 
     #[test]
     fn every_language_loads() {
-        for language in &LANGUAGES {
-            Rules::load(language.family.yaml, &language.grammar()).unwrap();
-            assert!(language.opaque().is_some() && language.imports().is_some(), "{}", language.id);
-            assert_eq!(language.blanked().len(), language.rules().blanked.len(), "{}", language.id);
-            assert_eq!(language.wildcards().is_some(), language.rules().wildcards.is_some(), "{}", language.id);
+        for grammar in &GRAMMARS {
+            Rules::load(grammar.family.yaml, &grammar.parser_language()).unwrap();
+            assert!(grammar.opaque().is_some() && grammar.imports().is_some(), "{}", grammar.id);
+            assert_eq!(grammar.blanked().len(), grammar.rules().blanked.len(), "{}", grammar.id);
+            assert_eq!(grammar.wildcards().is_some(), grammar.rules().wildcards.is_some(), "{}", grammar.id);
         }
     }
 
@@ -161,8 +164,8 @@ mod tests {
     #[test]
     fn rules_name_only_what_their_grammars_have() {
         const OWN: [&str; 9] = ["if", "unless", ".", "..", "any", "rest", "first", "second", "last"];
-        for language in &LANGUAGES {
-            let file: Value = serde_yaml::from_str(language.family.yaml).unwrap();
+        for grammar in &GRAMMARS {
+            let file: Value = serde_yaml::from_str(grammar.family.yaml).unwrap();
             let mut found = Vec::new();
             words(&file["unparsed"], &mut found);
             words(&file["unpacked_from"], &mut found);
@@ -175,7 +178,8 @@ mod tests {
                     }
                 }
             }
-            let grammars: Vec<_> = LANGUAGES.iter().filter(|kin| kin.is_kin(language)).map(Language::grammar).collect();
+            let grammars: Vec<_> =
+                GRAMMARS.iter().filter(|kin| kin.is_kin(grammar)).map(Grammar::parser_language).collect();
             found.retain(|word| {
                 let has = |grammar: &tree_sitter::Language| {
                     grammar.field_id_for_name(word).is_some()
@@ -183,7 +187,7 @@ mod tests {
                 };
                 !OWN.contains(&word.as_str()) && !grammars.iter().any(has)
             });
-            assert_eq!(found, [""; 0], "{}", language.id);
+            assert_eq!(found, [""; 0], "{}", grammar.id);
         }
     }
 }
