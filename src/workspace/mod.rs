@@ -2,11 +2,14 @@
 //!
 //! It must never know a provider, a config or a screen.
 
+mod checkout;
+mod git;
 mod root;
 mod source;
 mod walk;
 mod watch;
 
+pub use checkout::checkout_of;
 pub use root::{canonical_root, choose_root, is_too_wide, shorten_home};
 pub use source::{Reach, Source, outside_root, read_source};
 pub use walk::{files, walker};

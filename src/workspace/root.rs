@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::git::{is_repository, superproject};
 use crate::seam::{Code, Error};
 
 pub fn canonical_root(root: &Path) -> Result<PathBuf, Error> {
@@ -45,14 +46,13 @@ fn resolved(path: &Path) -> PathBuf {
 
 /// The root that a link on the way to `file` leads out of. A link that lies in no project only spells a path.
 fn root_left_by_link(file: &Path, current: &Path) -> Option<PathBuf> {
-    let is_repository = |folder: &&Path| folder.join(".git").exists();
     let links = Vec::from_iter(file.ancestors().filter(|it| it.is_symlink() && !current.starts_with(resolved(it))));
     links.into_iter().rev().find_map(|link| {
         let folder = resolved(link.parent()?);
-        let to_repository = file.ancestors().take_while(|it| it.starts_with(link)).any(|it| is_repository(&it));
+        let to_repository = file.ancestors().take_while(|it| it.starts_with(link)).any(|it| is_repository(it));
         let holder = (folder.starts_with(current) && !to_repository).then_some(current);
         let own = (link == file).then_some(folder.as_path());
-        let repository = folder.ancestors().find(is_repository);
+        let repository = folder.ancestors().find(|it| is_repository(it)).map(|it| owner(it, current));
         let root = repository.into_iter().chain(holder).chain(own).find(|choice| !is_too_wide(choice))?;
         (!resolved(file).starts_with(root)).then(|| root.to_owned())
     })
@@ -61,10 +61,16 @@ fn root_left_by_link(file: &Path, current: &Path) -> Option<PathBuf> {
 fn choose<'a>(target: Option<&'a Path>, current: &'a Path, too_wide: impl Fn(&Path) -> bool) -> &'a Path {
     let target = target.unwrap_or(current);
     let folder = if target.is_dir() { target } else { target.parent().unwrap_or(target) };
-    let repository = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
+    let repository = folder.ancestors().find(|it| is_repository(it)).map(|it| owner(it, current));
     // A folder that was named is itself a better root than whatever holds it.
     let holder = (folder != target && folder.starts_with(current)).then_some(current);
     repository.into_iter().chain(holder).find(|choice| !too_wide(choice)).unwrap_or(folder)
+}
+
+/// A submodule belongs to the repository that the user stands in.
+fn owner<'a>(repository: &'a Path, current: &Path) -> &'a Path {
+    let mut outward = std::iter::successors(Some(repository), |inner| superproject(inner));
+    outward.find(|candidate| current.starts_with(candidate) && !is_too_wide(candidate)).unwrap_or(repository)
 }
 
 #[cfg(test)]
@@ -77,11 +83,16 @@ mod tests {
     fn the_root_is_the_first_choice_that_is_not_home() {
         let temp = tempfile::tempdir().unwrap();
         let home = temp.path();
-        for folder in [".git", "repo/.git", "repo/src", "plain/src", "other"] {
+        for folder in [".git", "repo/.git", "repo/src", "repo/lib/.git", "repo/clone/.git", "plain/src", "other"] {
             fs::create_dir_all(home.join(folder)).unwrap();
         }
+        fs::write(home.join("repo/.gitmodules"), "[submodule \"lib\"]\n\tpath = lib\n").unwrap();
         for (target, current, root) in [
             (Some("repo/src/a.c"), "other", "repo"),
+            (Some("repo/lib/a.c"), "repo/src", "repo"),
+            (Some("repo/lib/a.c"), "repo/lib", "repo/lib"),
+            (Some("repo/lib/a.c"), "other", "repo/lib"),
+            (Some("repo/clone/a.c"), "repo", "repo/clone"),
             (None, "repo/src", "repo"),
             (Some("plain/src/a.c"), "plain", "plain"),
             (Some("plain/src/a.c"), "other", "plain/src"),

@@ -5,8 +5,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::ChangeKind;
-use super::changes::Batch;
+use super::changes::{Batch, ChangeKind};
 use super::stamp::{self, Stamp};
 use super::tree::Tree;
 use crate::os::folders::Watches;

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::ChangeKind;
+use super::changes::ChangeKind;
 use crate::os::files::{changed_at, identity};
 
 /// File times advance in steps of up to this.

@@ -10,11 +10,11 @@ use std::time::SystemTime;
 use ignore::WalkState;
 use parking_lot::Mutex;
 
-use super::ChangeKind;
-use super::changes::Batch;
+use super::changes::{Batch, ChangeKind};
 use super::stamp::{self, Stamp};
 use crate::os::folders::{Report, Watches};
-use crate::workspace::{is_too_wide, walker};
+use crate::workspace::root::is_too_wide;
+use crate::workspace::walk::walker;
 
 const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 /// A folder that is never still gets this many walks at a time.
