@@ -29,6 +29,10 @@ servers:
 otherNames:
   clangd: clangd-23 clangd-22 clangd-21 clangd-20 clangd-19 clangd-18 clangd-17 clangd-16
 
+# A program with this file beside it has no server. Most TypeScript projects have such a tsc.
+tooOldBeside:
+  tsc: ../lib/tsserver.js
+
 # How to get each command.
 install:
   rust-analyzer: rustup component add rust-analyzer rust-src

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use symwalk::seam::{Mapping, Operation, ProviderId, Range, Registry};
-use symwalk::syntax::{self, Syntax};
+use symwalk::host::{Host, Mode, Options, Purpose};
+use symwalk::seam::{Operation, Range};
+
 use symwalk::tool::Cursor;
-use symwalk::workspace::Reach;
 
 use crate::Fallible;
 use crate::sample::Project;
@@ -41,13 +41,11 @@ pub fn print_header() {
 }
 
 pub async fn print_row(project: &Project, truth: &Truth, misses: bool) -> Fallible<()> {
-    let registry = Registry::default();
-    let _held =
-        registry.register(Mapping::new(ProviderId::builtin(), syntax::languages())?, Syntax::new(Reach::Root))?;
+    let host = Host::open(Options::default(), project.root.clone(), Purpose::Command)?;
     let [mut first, mut first_elsewhere, mut listed, mut found, mut spelt, mut confirmed]: [Share; 6] =
         Default::default();
     for Case { sample, definitions, references } in &truth.cases {
-        let ours = ask(&registry, project, sample, Operation::GoToDefinition).await?;
+        let ours = ask((&host, Mode::ByName), project, sample, Operation::GoToDefinition).await?;
         let rank = ours.iter().position(|own| definitions.iter().any(|theirs| is_same(project, own, theirs)));
         first.count(rank == Some(0));
         listed.count(rank.is_some());
@@ -64,7 +62,7 @@ pub async fn print_row(project: &Project, truth: &Truth, misses: bool) -> Fallib
             ours.iter().take(1).for_each(|place| println!("    by name {}", show(project, place)));
         }
 
-        let ours = ask(&registry, project, sample, Operation::FindReferences).await?;
+        let ours = ask((&host, Mode::ByName), project, sample, Operation::FindReferences).await?;
         let ours: BTreeSet<_> = ours.iter().map(|(file, range)| (file, range.start)).collect();
         let lost: Vec<_> = references.iter().filter(|(file, range)| !ours.contains(&(file, range.start))).collect();
         found.add(references.len() - lost.len(), references.len());

@@ -33,16 +33,6 @@ pub struct Sample {
     pub word: String,
 }
 
-impl Sample {
-    pub fn request(&self, operation: Operation, root: &Path) -> Request {
-        Request { operation, file_path: self.file.clone(), position: self.position, workspace_root: root.into() }
-    }
-
-    pub fn place(&self) -> String {
-        format!("{}:{}", self.file.display(), Cursor::from(self.position))
-    }
-}
-
 impl Project {
     pub fn read(root: &Path) -> Fallible<Self> {
         let root = workspace::canonical_root(root)?;

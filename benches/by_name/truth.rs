@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use symwalk::host::{Host, Options, Purpose};
-use symwalk::seam::{Cancel, Code, Error, Operation, Position, QueryResult, Range, Registry};
+use symwalk::host::{Asking, Host, Mode, Options, Purpose, Wait};
+use symwalk::seam::{Code, Error, Operation, Position, Range};
+use symwalk::tool::Call;
 
 use crate::Fallible;
 use crate::sample::{Project, Sample};
@@ -41,17 +42,14 @@ pub fn covers(range: Range, start: Position) -> bool {
 
 /// The locations of an answer that lie in the project's sources, in order.
 pub async fn ask(
-    registry: &Registry,
+    (host, mode): (&Host, Mode),
     project: &Project,
     sample: &Sample,
     operation: Operation,
 ) -> Result<Vec<Place>, Error> {
-    let cancel = Cancel::default().with_timeout(Duration::from_secs(600));
-    let locations = match registry.query(&sample.request(operation, &project.root), &cancel).await?.result {
-        QueryResult::Locations { locations, .. } => locations,
-        QueryResult::Hover { .. } => Vec::new(),
-    };
-    let places = locations.iter().filter_map(|location| {
+    let call = Call::new(operation, &sample.file, sample.position.into());
+    let answer = host.ask(&call, Asking::aside(mode)).await?;
+    let places = answer.result.locations().iter().filter_map(|location| {
         Some((location.uri.to_path()?.strip_prefix(&project.root).ok()?.to_owned(), location.range))
     });
     Ok(places.filter(|(file, _)| project.files.contains_key(file)).collect())
@@ -63,8 +61,12 @@ pub async fn load_or_ask(project: &Project, seed: u64, count: usize, cache: &Pat
         return Ok(serde_json::from_slice(&stored)?);
     }
     let config = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("cordis.yml"));
-    let host = Host::open(Options { config, ..Options::default() }, project.root.clone(), Purpose::Command)?;
-    let truth = ask_server(host.registry(), project, seed, count).await;
+    let host = Host::open(
+        Options { config, wait: Wait::AtMost(Duration::from_secs(600)), ..Options::default() },
+        project.root.clone(),
+        Purpose::Command,
+    )?;
+    let truth = ask_server(&host, project, seed, count).await;
     host.shutdown().await;
     let truth = truth?;
     fs::create_dir_all(cache)?;
@@ -72,14 +74,14 @@ pub async fn load_or_ask(project: &Project, seed: u64, count: usize, cache: &Pat
     Ok(truth)
 }
 
-async fn ask_server(registry: &Registry, project: &Project, seed: u64, count: usize) -> Fallible<Truth> {
+async fn ask_server(host: &Host, project: &Project, seed: u64, count: usize) -> Fallible<Truth> {
     // Some servers answer with an error where there is nothing to find.
-    let ask = async |sample: &Sample, operation| match ask(registry, project, sample, operation).await {
+    let ask = async |sample: &Sample, operation| match ask((host, Mode::Raw), project, sample, operation).await {
         Err(error) if error.code == Code::ServerError => Ok(Vec::new()),
         answer => answer,
     };
     let samples = project.sample(seed, count * DRAWS)?;
-    let server = registry.route(&samples.first().ok_or("the project has no source")?.file)?.id.to_string();
+    let server = host.provider_of(&samples.first().ok_or("the project has no source")?.file)?.to_string();
     let mut cases = Vec::new();
     for batch in samples.chunks(BATCH) {
         // File by file, which spares a server that parses on each open.

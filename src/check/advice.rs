@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Plan;
+use super::coverage::Coverage;
 use super::judge::{Fit, Unit};
 use super::observe::Seen;
 use super::report::duration;
@@ -152,6 +153,22 @@ pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Pat
             )
         }
     })
+}
+
+/// What another agent with this config does not get.
+pub(super) fn misses(slot: &Slot, coverage: &[Coverage]) -> Option<Problem> {
+    let worst = coverage.iter().filter(|it| !it.files.is_empty()).max_by_key(|it| (it.missed, it.unconfirmed))?;
+    let Coverage { subject, own, missed, unconfirmed, files } = worst;
+    let message = match missed {
+        0 => {
+            format!("alone it may miss references: of {subject} it gives {own}, and {unconfirmed} more are unconfirmed")
+        }
+        _ => format!("alone it misses references: of {subject} it gives {own} of {}", own + missed),
+    };
+    let detail = format!("left out: {}", files.join(", "));
+    Some(about(slot, "", Severity::Warning, &message).detail(detail).fix(
+        "make the project's settings cover those files, or give the agent `symwalk mcp`, which completes each answer",
+    ))
 }
 
 pub(super) fn columns(slot: &Slot, unit: Unit) -> Option<Problem> {

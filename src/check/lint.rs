@@ -128,9 +128,7 @@ pub(super) fn workspace(host: &Host, survey: &Survey, plan: &Plan) -> Vec<Proble
         return problems;
     }
     let given = plan.file.as_deref().and_then(Extension::of);
-    if let Some(refusal) =
-        plan.file.as_deref().and_then(|file| Some(host.unavailable(file, Some(host.registry().route(file).err()?))))
-    {
+    if let Some(refusal) = plan.file.as_deref().and_then(|file| host.provider_of(file).err()) {
         problems.push(Problem::error(refusal.message()).code(refusal.code));
     }
     let is_source = |extension: &&Extension| {
@@ -142,8 +140,8 @@ pub(super) fn workspace(host: &Host, survey: &Survey, plan: &Plan) -> Vec<Proble
             survey.count(extension),
             if survey.count(extension) == 1 { "" } else { "s" }
         );
-        let problem = match host.registry().route(Path::new(&format!("a{extension}"))) {
-            Ok(route) if route.id.is_builtin() => {
+        let problem = match host.provider_of(Path::new(&format!("a{extension}"))) {
+            Ok(id) if id.is_builtin() => {
                 Problem::warning(format!("no server takes the workspace's {files}, so answers are by name"))
             }
             Err(_) if given.as_ref() != Some(extension) => {

@@ -3,6 +3,7 @@
 //! It must never speak a protocol: it asks through a registry and listens to the event stream, as any front end does.
 
 mod advice;
+mod coverage;
 mod judge;
 mod lint;
 mod observe;
@@ -18,11 +19,12 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 
+pub use coverage::Coverage;
 pub use report::{QueryReport, Report, ServerReport, Verdict};
 
 use crate::config::{Problem, Severity, Style};
 use crate::host::{Host, Layer, Slot};
-use crate::seam::{Code, Extension, ProviderId};
+use crate::seam::{Code, Error, Extension, ProviderId};
 use crate::tool::Cursor;
 use probe::Probe;
 use survey::Survey;
@@ -45,17 +47,34 @@ impl Default for Plan {
     }
 }
 
-/// Checks the whole config. The host may have been opened despite errors.
-pub async fn check(host: &Host, plan: &Plan) -> Report {
-    let (setup, survey) = (host.setup(), Survey::of(host.root(), plan).await);
+/// Whether checking would start any server.
+pub async fn starts_servers(host: &Host, plan: &Plan) -> bool {
+    !to_check(host, &Survey::of(host.root(), plan).await).is_empty()
+}
+
+/// Every configured server, and the presets that have files to take.
+fn to_check(host: &Host, survey: &Survey) -> Vec<Slot> {
+    // Routing a file finds the servers that its own project has installed.
+    survey.one_of_each().for_each(|file| drop(host.provider_of(file)));
+    let mut slots = host.slots();
+    slots.retain(|slot| slot.layer != Layer::Preset || slot.routed.iter().any(|it| survey.has_any(it)));
+    slots
+}
+
+/// Checks the whole config. The host may have been opened despite errors. It fails if a server would start without trust.
+pub async fn check(host: &Host, plan: &Plan) -> Result<Report, Error> {
+    let survey = Survey::of(host.root(), plan).await;
+    let setup = host.setup();
     let mut servers: Vec<ServerReport> = Vec::new();
     // A preset that cannot start brings in the next choice, which is then checked too.
     loop {
-        let wanted = |slot: &Slot| slot.layer != Layer::Preset || slot.routed.iter().any(|it| survey.has_any(it));
-        let mut slots = host.slots();
-        slots.retain(|slot| wanted(slot) && servers.iter().all(|done| done.id != *slot.server.id()));
+        let mut slots = to_check(host, &survey);
+        slots.retain(|slot| servers.iter().all(|done| done.id != *slot.server.id()));
         if slots.is_empty() {
             break;
+        }
+        if !slots.iter().all(Slot::may_start) {
+            return Err(host.refusal_of_trust());
         }
         let probes = slots.iter().map(|slot| Probe::new(host, slot, &survey, plan).run());
         let reports: Vec<_> = futures_util::stream::iter(Vec::from_iter(probes)).buffered(AT_ONCE).collect().await;
@@ -69,7 +88,7 @@ pub async fn check(host: &Host, plan: &Plan) -> Report {
     let config_is_valid = !problems.iter().any(Problem::is_error);
     problems.extend(lint::workspace(host, &survey, plan));
     problems.sort_by(Problem::order);
-    Report::new(host, config_is_valid, problems, servers)
+    Ok(Report::new(host, config_is_valid, problems, servers))
 }
 
 /// A preset that cannot start is as good as not installed, which is no failure while there is another choice.
@@ -87,7 +106,7 @@ fn give_way(host: &Host, slot: &Slot, survey: &Survey, report: &mut ServerReport
 
 /// Checks one server of a running host, about `place` if that is a file which it takes. Plain text.
 pub async fn provider_report(host: &Host, id: &ProviderId, place: Option<(PathBuf, Cursor)>) -> String {
-    let Some(slot) = host.slots().into_iter().find(|slot| slot.server.id() == id) else {
+    let Some(slot) = host.slot(id) else {
         return format!("{id} is no language server, so there is nothing to start or verify.");
     };
     let (file, cursor) = place.filter(|(file, _)| host.root().join(file).starts_with(host.root())).unzip();

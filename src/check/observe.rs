@@ -1,17 +1,16 @@
 //! What one server shows of itself while it is asked.
 
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::Arc;
+
 use std::time::{Duration, Instant};
 
 use tokio::sync::broadcast::{Receiver, error::TryRecvError};
 
+use crate::host::{Asking, Host, Mode};
 use crate::seam::{
-    Answer, Cancel, Code, Direction, Error, Events, Mapping, Provider, ProviderId, Registration, Registry, ServerEvent,
-    ServerEventKind, ServerInfo, ServerState,
+    Answer, Cancel, Code, Direction, Error, ProviderId, ServerEvent, ServerEventKind, ServerInfo, ServerState,
 };
-use crate::tool::{Call, Limits};
+use crate::tool::Call;
 
 const KEPT_BYTES: usize = 1_500;
 
@@ -78,11 +77,7 @@ fn keep(kept: &mut String, more: &str) {
 
 /// Asks one server in one root, and listens to it meanwhile.
 pub(super) struct Observer<'a> {
-    /// One of its own, so that a server can be asked even where others take all its extensions.
-    registry: Registry,
-    _registration: Registration,
-    root: &'a Path,
-    limits: Limits,
+    host: &'a Host,
     start_limit: Duration,
     id: &'a ProviderId,
     events: Receiver<ServerEvent>,
@@ -90,21 +85,14 @@ pub(super) struct Observer<'a> {
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(
-        mapping: &'a Mapping,
-        provider: Arc<dyn Provider>,
-        events: &Events,
-        root: &'a Path,
-        (limits, start_limit): (Limits, Duration),
-    ) -> Result<Self, Error> {
-        let (registry, events, seen) = (Registry::default(), events.subscribe(), Seen::default());
-        let _registration = registry.register(mapping.clone(), provider)?;
-        Ok(Self { registry, _registration, root, limits, start_limit, id: mapping.id(), events, seen })
+    pub fn new(host: &'a Host, id: &'a ProviderId, start_limit: Duration) -> Self {
+        Self { host, start_limit, id, events: host.events().subscribe(), seen: Seen::default() }
     }
 
     pub async fn ask(&mut self, call: &Call) -> Result<Answer, Error> {
-        let (cancel, registry) = (Cancel::default(), self.registry.clone());
-        let mut query = std::pin::pin!(call.run(&registry, self.root, self.limits, &cancel));
+        let cancel = Cancel::default();
+        let asking = Asking { cancel: cancel.clone(), ..Asking::aside(Mode::Of(self.id.clone())) };
+        let mut query = std::pin::pin!(self.host.ask(call, asking));
         let mut patience = std::pin::pin!(tokio::time::sleep(self.start_limit));
         let outcome = loop {
             let starting = self.seen.spawned.is_some() && self.seen.initialised.is_none();
@@ -126,7 +114,7 @@ impl<'a> Observer<'a> {
                 if self.seen.spawned.is_some() && self.seen.initialised.is_none() =>
             {
                 self.seen.hung = true;
-                let waited = self.start_limit.min(self.limits.timeout).as_secs_f32();
+                let waited = self.start_limit.min(self.host.limits().timeout).as_secs_f32();
                 Err(Error::new(Code::Timeout, format!("it started, but did not answer `initialize` within {waited} s")))
             }
             outcome => outcome,
@@ -134,7 +122,7 @@ impl<'a> Observer<'a> {
     }
 
     fn add(&mut self, event: ServerEvent) {
-        if event.provider == *self.id && *event.root == *self.root {
+        if event.provider == *self.id {
             self.seen.add(event);
         }
     }

@@ -9,13 +9,14 @@ use super::sample::{self, Sample};
 use super::subject::{self, Grounds, Subject};
 use super::survey::Survey;
 use super::trial::{self, Finding, Trial};
-use super::{Plan, ServerReport, Verdict, advice};
+use super::{Plan, ServerReport, Verdict, advice, coverage};
 use crate::config::{Problem, Severity};
 use crate::host::{Host, Slot};
-use crate::seam::{Code, Error, Events, Extension, Location, Mapping};
-use crate::stdio::StdioProvider;
-use crate::tool::{Cursor, Limits};
-use crate::workspace::{self, Reach};
+use crate::language::routing_extension;
+use crate::seam::{Code, Error, Location, Mapping};
+
+use crate::tool::Cursor;
+use crate::workspace;
 
 /// The sample is a side question, which is not worth a long wait.
 const SAMPLE_LIMIT: Duration = Duration::from_secs(20);
@@ -74,8 +75,8 @@ impl<'a> Probe<'a> {
             return self.start_elsewhere().await;
         }
         let sure = subjects.iter().any(|subject| subject.grounds == Grounds::DeclaredAndCalled);
-        let (provider, limits) = (self.slot.provider(), (host.limits(), self.plan.start_limit));
-        let mut observer = Observer::new(&server.mapping, provider, host.events(), host.root(), limits)?;
+        let mut observer = Observer::new(host, server.id(), self.plan.start_limit);
+        let declared = coverage::worth_comparing(&subjects);
         let mut trials = Vec::new();
         let outcome = trial::run_trials(&mut observer, subjects, &mut trials).await;
         self.seen = observer.seen;
@@ -84,6 +85,10 @@ impl<'a> Probe<'a> {
         }
         outcome?;
         self.judge(&trials, sure);
+        if self.report.verdict == Verdict::Verified {
+            self.report.coverage = coverage::compare(host, server.id(), declared).await;
+            self.report.problems.extend(advice::misses(self.slot, &self.report.coverage));
+        }
         if self.report.columns.is_none() {
             // If the sample cannot be asked, the report says that columns were not checked.
             self.report.columns = self.ask_sample(&mut Seen::default()).await.ok().flatten();
@@ -92,7 +97,11 @@ impl<'a> Probe<'a> {
     }
 
     async fn subjects(&self) -> Vec<Subject> {
-        let takes = |file: &&Path| self.mapping().languages().any(|(own, _)| Extension::of(file).as_ref() == Some(own));
+        let takes = |file: &&Path| {
+            self.mapping()
+                .languages()
+                .any(|(own, _)| routing_extension(&self.host.root().join(file)).as_ref() == Some(own))
+        };
         let given_file = self.plan.file.as_deref().filter(takes).map(Path::to_owned);
         let (root, syntax, cursor) = (self.host.root().to_owned(), self.host.syntax().clone(), self.plan.cursor);
         let files = self.survey.files(self.mapping());
@@ -155,17 +164,16 @@ impl<'a> Probe<'a> {
 
     /// How it counts columns, from a process of its own that is ended again.
     async fn ask_sample(&self, seen: &mut Seen) -> Result<Option<Unit>, Error> {
-        let (mapping, settings) = (&self.slot.server.mapping, self.slot.server.settings.clone());
+        let mapping = &self.slot.server.mapping;
         let unwritable = |error| Error::new(Code::SourceRefused, format!("a sample file cannot be written: {error}"));
         let sample = Sample::write(mapping).map_err(unwritable)?;
-        let (root, events) = (workspace::canonical_root(sample.root())?, Events::default());
-        let provider = StdioProvider::new(mapping.id().clone(), mapping, settings, Reach::Root, events.clone());
-        let timeout = self.host.limits().timeout.min(SAMPLE_LIMIT.max(self.plan.start_limit));
-        let limits = (Limits { timeout, ..Limits::default() }, self.plan.start_limit);
-        let mut observer = Observer::new(mapping, provider.clone(), &events, &root, limits)?;
+        let limit = self.host.limits().timeout.min(SAMPLE_LIMIT.max(self.plan.start_limit));
+        let host = Host::for_one(self.slot, workspace::canonical_root(sample.root())?, limit);
+        let host = host.map_err(|error| Error::new(Code::InvalidProvider, error.one_line()))?;
+        let mut observer = Observer::new(&host, mapping.id(), self.plan.start_limit);
         let outcome = observer.ask(&sample.call).await;
         *seen = observer.seen;
-        provider.shutdown().await;
+        host.shutdown().await;
 
         let answer = outcome?;
         let above_use = |location: &&Location| Cursor::from(location.range.start).line < sample.call.line;

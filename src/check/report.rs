@@ -7,6 +7,7 @@ use std::time::Duration;
 use annotate_snippets::renderer::{AnsiColor, Effects};
 use serde::{Serialize, Serializer};
 
+use super::coverage::Coverage;
 use super::judge::Unit;
 use super::observe::Seen;
 use super::subject::Subject;
@@ -61,6 +62,8 @@ pub struct ServerReport {
     pub subject: Option<Subject>,
     pub queries: Vec<QueryReport>,
     pub columns: Option<Unit>,
+    /// The server's own references of a few names, against the complete ones.
+    pub coverage: Vec<Coverage>,
     pub problems: Vec<Problem>,
     /// A preset that did not start, and whose files went to the next choice.
     pub gave_way: bool,
@@ -181,6 +184,7 @@ impl ServerReport {
             subject: None,
             queries: Vec::new(),
             columns: None,
+            coverage: Vec::new(),
             problems: Vec::new(),
             gave_way: false,
             failure: None,
@@ -240,6 +244,16 @@ impl ServerReport {
             };
             facts.extend(self.queries.iter().map(query));
             facts.push(("columns", self.columns.map_or("could not be checked", Unit::name).into()));
+        }
+        if !self.coverage.is_empty() {
+            let sum = |count: fn(&Coverage) -> usize| self.coverage.iter().map(count).sum::<usize>();
+            let (own, all) = (sum(|it| it.own), sum(|it| it.own + it.missed));
+            let unconfirmed = Some(sum(|it| it.unconfirmed)).filter(|&count| count > 0);
+            let rest = unconfirmed.map(|count| format!(", and {count} more are unconfirmed")).unwrap_or_default();
+            facts.push((
+                "alone it finds",
+                format!("{own} of {} of {}{rest}", counted(all, "reference"), counted(self.coverage.len(), "name")),
+            ));
         }
         facts
     }

@@ -52,7 +52,7 @@ impl Survey {
         let found = found.into_inner();
         let mut survey = Self { whole: !too_wide && found.len() < MAX_FILES, ..Self::default() };
         for path in found {
-            if let (Some(extension), Ok(inside)) = (Extension::of(&path), path.strip_prefix(root)) {
+            if let (Some(extension), Ok(inside)) = (routing_extension(&path), path.strip_prefix(root)) {
                 survey.files.entry(extension).or_default().push(inside.to_owned());
             }
         }
@@ -65,6 +65,11 @@ impl Survey {
 
     pub fn extensions(&self) -> impl Iterator<Item = &Extension> {
         self.files.keys()
+    }
+
+    /// A file of each extension.
+    pub fn one_of_each(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.values().filter_map(|files| files.iter().min_by_key(|file| (is_test_path(file), *file)))
     }
 
     pub fn has_any(&self, mapping: &Mapping) -> bool {

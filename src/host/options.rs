@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use std::time::Duration;
+
 use etcetera::BaseStrategy;
 
 use super::HostError;
@@ -17,6 +19,18 @@ pub struct Options {
     pub root: Option<PathBuf>,
     /// Trust the workspace for this run.
     pub trust: bool,
+    pub wait: Wait,
+}
+
+/// How long to wait for an answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Wait {
+    /// For the tool's `timeoutMs`.
+    #[default]
+    AsConfigured,
+    /// Until a server has made no progress for that long.
+    WhileProgressing,
+    AtMost(Duration),
 }
 
 impl Options {
@@ -48,10 +62,10 @@ impl Options {
     }
 }
 
-/// Who asks. It decides what needs trust, and which files may be asked from.
+/// Who asks. It decides what happens without trust, and which files may be asked from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// `query` or `check`: typing it asks for a server, so only a workspace's own config needs trust.
+    /// `query` or `check`.
     Command,
     Explorer,
     Agent,

@@ -50,6 +50,12 @@ pub(super) fn names_of(command: &str) -> Vec<String> {
     std::iter::once(command).chain(others.unwrap_or_default().split_whitespace()).map(String::from).collect()
 }
 
+/// False for a version of a command's program that has no server in it.
+pub(super) fn is_a_server(command: &str, program: &Path) -> bool {
+    let sign = PRESETS.others.as_ref().and_then(|others| others.get("tooOldBeside")?.get(command)?.as_str());
+    !sign.is_some_and(|sign| program.canonicalize().is_ok_and(|real| real.with_file_name(sign).exists()))
+}
+
 /// The presets that take an extension, best first.
 pub(super) fn taking(extension: &Extension) -> impl Iterator<Item = &'static Server> {
     servers().iter().filter(move |server| server.mapping.languages().any(|(own, _)| own == extension))

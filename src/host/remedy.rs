@@ -1,13 +1,12 @@
 //! What to do about a server that is missing or has failed.
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::{Host, Layer, Slot, presets};
+use super::presets;
+use super::routes::Slot;
 use crate::config;
-use crate::seam::{Code, Detail, Error, Extension};
+use crate::seam::{Detail, Error, Extension};
 use crate::stdio::{Settings, resolve_command};
-use crate::tool::Limits;
 
 /// How to get a server for an extension. It reads on from "For exact answers, ".
 pub fn how_to_route(extension: &Extension) -> String {
@@ -24,39 +23,7 @@ pub fn args_line(settings: &Settings) -> String {
     format!("`args: [{}]`", Vec::from_iter(quoted).join(", "))
 }
 
-impl Host {
-    /// What to do about a query that ran out of time, if the config allows it less than `usual`.
-    pub fn fix_for_timeout(&self, usual: Duration) -> Option<String> {
-        let (limits, origin) = self.setup().limits.clone().filter(|(limits, _)| limits.timeout < usual)?;
-        let (allowed, default) = (limits.timeout.as_millis(), Limits::default().timeout.as_millis());
-        Some(format!(
-            "`timeoutMs` at {origin} allows only {allowed} milliseconds, the server's start included: raise it; the default is {default}"
-        ))
-    }
-}
-
 impl Slot {
-    /// Adds to a server's failure what would mend it and where it is configured, and takes its secrets out.
-    pub(super) fn explain(&self, mut error: Error, host: &Host) -> Error {
-        if let Some(fault) = self.unrunnable(host.root()).filter(|_| error.code == Code::StartFailed) {
-            (error.server, error.summary) = (None, fault);
-        }
-        let fix = match error.code {
-            Code::NotReady | Code::Timeout => host.fix_for_timeout(Limits::default().timeout),
-            Code::StartFailed => self.fix_for_command(host.root()),
-            _ => self.fix_for_size(&error),
-        };
-        error.details.extend(fix.clone().map(Detail::Fix));
-        let is_its_own =
-            matches!(error.code, Code::StartFailed | Code::ServerFailed | Code::MalformedResponse | Code::NotReady);
-        if is_its_own || fix.is_some() {
-            let source = if self.layer == Layer::Preset { "a preset".into() } else { self.source() };
-            error.details.push(Detail::Config(source));
-        }
-        error.rewrite(&|text| config::mask_secrets_of(&self.server.settings, text));
-        error
-    }
-
     /// What is wrong with a command that is there and cannot be run.
     pub fn unrunnable(&self, root: &Path) -> Option<String> {
         let settings = &self.server.settings;

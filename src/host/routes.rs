@@ -25,7 +25,7 @@ pub struct Slot {
     /// Why this preset yielded to the next choice.
     pub failure: Option<Error>,
     /// None while the workspace is not trusted.
-    running: Option<Arc<StdioProvider>>,
+    pub(super) running: Option<Arc<StdioProvider>>,
 }
 
 impl Slot {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::trust::{self, Grant};
-use super::{HostError, Options, Purpose, config_dir, presets};
+use super::{HostError, Options, Purpose, config_dir, presets, programs};
 use crate::config::{self, Draft, Input, Origin, Package, Problem, Server, Severity, SourceFile, Table};
 use crate::seam::{Mapping, ProviderId};
 use crate::stdio::resolve_command;
@@ -96,7 +96,13 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn read(options: &Options, root: &Path, purpose: Purpose) -> Self {
+    pub(super) fn of_one(layer: Layer, server: &Server, may_start: bool) -> Self {
+        let standing = if may_start { Standing::Trusted } else { Standing::Unknown };
+        Self { candidates: vec![(layer, server.clone())], standing, exact: true, ..Self::default() }
+    }
+
+    /// `program_folders` are where the workspace keeps programs of its own.
+    pub(super) fn read(options: &Options, root: &Path, purpose: Purpose, program_folders: &[PathBuf]) -> Self {
         let mut setup = Self::default();
         if options.named_config().is_none() {
             [root.join(FILE_NAME)].into_iter().chain(trust::path(root)).for_each(|path| setup.sources.add(path));
@@ -115,14 +121,22 @@ impl Setup {
                 setup.evaluate(Layer::User, Draft::compose(&Input::File(path), &[], &|_| true), root);
             }
         }
+        for (_, Server { settings, .. }) in &mut setup.candidates {
+            if resolve_command(settings, root).is_none()
+                && let Some(own) = programs::find(&settings.command, program_folders)
+            {
+                settings.command = own;
+            }
+        }
         for mut server in presets::servers().iter().cloned() {
             setup.confine_path(&mut server);
-            let names = presets::names_of(&server.settings.command);
+            let command = server.settings.command.clone();
+            let mut names = programs::find(&command, program_folders).into_iter().chain(presets::names_of(&command));
             let is_installed = |name| {
                 server.settings.command = name;
-                resolve_command(&server.settings, root).is_some()
+                resolve_command(&server.settings, root).is_some_and(|program| presets::is_a_server(&command, &program))
             };
-            if names.into_iter().any(is_installed) {
+            if names.any(is_installed) {
                 setup.add_server(Layer::Preset, server);
             }
         }
@@ -148,7 +162,7 @@ impl Setup {
             }
             return;
         }
-        if !self.granted && purpose != Purpose::Command {
+        if !self.granted {
             self.standing = Standing::Unknown;
         }
         let Some(file) = draft.files.first() else { return };

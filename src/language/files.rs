@@ -50,6 +50,11 @@ fn has_ending(file: &Path, ending: &str) -> bool {
     path.len().checked_sub(ending.len()).is_some_and(|start| path[start..].eq_ignore_ascii_case(ending.as_bytes()))
 }
 
+/// Whether a file only declares the types of what another defines.
+pub fn is_stub(file: &Path) -> bool {
+    LANGUAGES.iter().flat_map(|language| language.stubs).any(|ending| has_ending(file, ending))
+}
+
 /// The extension that a file is routed by: its own, or else that of the language which its name or `#!` line gives.
 pub fn routing_extension(file: &Path) -> Option<Extension> {
     Extension::of(file).or_else(|| script_extension(file, &first_bytes(file).unwrap_or_default()))

@@ -8,7 +8,7 @@ mod switches;
 mod table;
 mod testing;
 
-pub use files::{routing_extension, script_extension};
+pub use files::{is_stub, routing_extension, script_extension};
 pub use row::{Dialect, Holder, Language, Projects, Sample, Switches};
 pub use table::LANGUAGES;
 pub use testing::{is_test_path, test_lines};

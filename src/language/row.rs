@@ -12,6 +12,8 @@ pub struct Language {
     pub prose: Option<&'static str>,
     /// The extensions of files that are included as text. A name is then declared in one file and defined in another.
     pub headers: &'static [&'static str],
+    /// The endings of files that only declare the types of what other files define.
+    pub stubs: &'static [&'static str],
     pub switches: Switches,
     /// The line above a module of tests that lies inside an ordinary file.
     pub test_module_mark: Option<&'static str>,

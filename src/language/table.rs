@@ -15,6 +15,7 @@ const LANGUAGE: Language = Language {
     holders: &[],
     prose: None,
     headers: &[],
+    stubs: &[],
     switches: Switches::None,
     test_module_mark: None,
     projects: Projects { manifests: &[], settings: &[], without: None, loads_from_root: false },
@@ -53,6 +54,7 @@ pub static LANGUAGES: [Language; 9] = [
     },
     Language {
         name: "python",
+        stubs: &[".pyi"],
         dialects: &[Dialect {
             id: "python",
             extensions: &[".py", ".pyi", ".pyw"],
@@ -78,6 +80,7 @@ pub static LANGUAGES: [Language; 9] = [
     },
     Language {
         name: "ecmascript",
+        stubs: &[".d.ts", ".d.mts", ".d.cts"],
         dialects: &[
             Dialect {
                 id: "typescript",

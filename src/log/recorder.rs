@@ -13,8 +13,9 @@ use serde_json::{Value, json};
 use super::excerpt::{self, Excerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
 use super::{lines, source};
+use crate::language::routing_extension;
 use crate::os::files::{self, ReadAt};
-use crate::seam::{Answer, Code, Error, Extension, Registry};
+use crate::seam::{Answer, Code, Error, Registry};
 use crate::tool::{Call, Limits, error_text, render};
 
 #[derive(Debug, thiserror::Error)]
@@ -109,9 +110,11 @@ impl Recorder {
 
     /// An answer can name any file, as `//go:embed .env` does, and so can a link.
     fn is_source(&self, file: &Path, call: &Call) -> bool {
-        let asked = Extension::of(&call.file_path);
-        let is_routed =
-            |file: &Path| self.routes.route(file).is_ok() || (asked.is_some() && Extension::of(file) == asked);
+        let asked = routing_extension(&self.root.join(&call.file_path));
+        let is_routed = |file: &Path| {
+            let extension = routing_extension(&self.root.join(file));
+            extension.is_some_and(|it| self.routes.route_for(&it).is_some() || Some(it) == asked)
+        };
         is_routed(file) && self.root.join(file).canonicalize().is_ok_and(|real| is_routed(&real))
     }
 

@@ -37,6 +37,22 @@ pub struct Cancel {
     patience: Option<(Arc<Mutex<Instant>>, Duration)>,
 }
 
+pub struct StopOnDrop(Cancel);
+
+impl std::ops::Deref for StopOnDrop {
+    type Target = Cancel;
+
+    fn deref(&self) -> &Cancel {
+        &self.0
+    }
+}
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.give_up();
+    }
+}
+
 impl Cancel {
     /// Fires when this one does, or `limit` from now if that is sooner.
     pub fn with_timeout(&self, limit: Duration) -> Self {
@@ -53,6 +69,11 @@ impl Cancel {
     /// Fires when this one does. Giving it up leaves this one as it is.
     pub fn child(&self) -> Self {
         Self { token: self.token.child_token(), ..self.clone() }
+    }
+
+    /// A child that is given up when it is dropped, which ends blocking work whose caller has gone.
+    pub fn stop_on_drop(&self) -> StopOnDrop {
+        StopOnDrop(self.child())
     }
 
     /// Whether [`Cancel::report_progress`] has any effect.

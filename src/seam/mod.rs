@@ -12,7 +12,7 @@ mod registry;
 mod uri;
 mod vocabulary;
 
-pub use cancel::{Cancel, CancelReason};
+pub use cancel::{Cancel, CancelReason, StopOnDrop};
 pub use error::{Code, Detail, Error};
 pub use event::{Direction, Events, Progress, ServerEvent, ServerEventKind, ServerInfo, ServerState};
 pub use extension::Extension;

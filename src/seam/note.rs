@@ -26,8 +26,10 @@ pub enum Cause {
     NoSubject,
     /// It lies past the bound on the work of checking.
     Unchecked,
-    /// Its turn has yet to come.
-    Pending,
+    /// Its definition is in this file, which may be a built or installed copy of the one that declares the symbol.
+    LeadsToCopy(PathBuf),
+    /// Its definition is in this file, which takes the place of the symbol's own in some builds.
+    LeadsToTwin(PathBuf),
 }
 
 impl fmt::Display for Cause {
@@ -44,7 +46,8 @@ impl fmt::Display for Cause {
             Self::NoAnswer => f.write_str("the server has no answer there"),
             Self::NoSubject => f.write_str("the server has no answer at the place that was asked about"),
             Self::Unchecked => f.write_str("left unchecked, as the name is too common"),
-            Self::Pending => f.write_str("still being checked"),
+            Self::LeadsToTwin(file) => write!(f, "in this build it means the one in {}", file.display()),
+            Self::LeadsToCopy(file) => write!(f, "the server leads to {}, which may be a copy", file.display()),
         }
     }
 }

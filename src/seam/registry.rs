@@ -58,6 +58,11 @@ pub struct Route {
 }
 
 impl Route {
+    /// `None` if the mapping does not have the extension.
+    pub fn to(mapping: &Mapping, extension: &Extension, provider: Arc<dyn Provider>) -> Option<Self> {
+        Some(Self { id: mapping.id.clone(), language_id: mapping.languages.get(extension)?.clone(), provider })
+    }
+
     pub async fn query(&self, request: &Request, cancel: &Cancel) -> Result<Answer, Error> {
         if request.workspace_root.as_os_str().is_empty() {
             return Err(Error::new(Code::WorkspaceRequired, "a query needs a workspace root"));
@@ -111,10 +116,7 @@ impl Registry {
     }
 
     pub fn route_for(&self, extension: &Extension) -> Option<Route> {
-        self.0.read().iter().find_map(|entry| {
-            let language_id = entry.mapping.languages.get(extension)?.clone();
-            Some(Route { id: entry.mapping.id.clone(), language_id, provider: entry.provider.clone() })
-        })
+        self.0.read().iter().find_map(|entry| Route::to(&entry.mapping, extension, entry.provider.clone()))
     }
 
     pub async fn query(&self, request: &Request, cancel: &Cancel) -> Result<Answer, Error> {

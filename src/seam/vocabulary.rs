@@ -88,7 +88,7 @@ pub struct Hover {
 }
 
 /// One question. No field has a default.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Request {
     pub operation: Operation,
     /// Relative to `workspace_root`, or absolute.

@@ -14,6 +14,19 @@ use crate::workspace::{self, Reach};
 
 /// Blocks. A search that was cut short is an error, never a short answer.
 pub fn answer(request: &Request, reach: Reach, cache: &Cache<Vec<Mention>>, cancel: &Cancel) -> Result<Reply, Error> {
+    let (result, notes) =
+        in_project(request, reach, cache, cancel, |project, at| result(project, request.operation, at))?;
+    Ok(Reply { result, notes })
+}
+
+/// Runs `work` on the project of a request's file and on the offset of its position, and gathers its notes.
+pub fn in_project<T>(
+    request: &Request,
+    reach: Reach,
+    cache: &Cache<Vec<Mention>>,
+    cancel: &Cancel,
+    work: impl FnOnce(&Project, usize) -> T,
+) -> Result<(T, Vec<Note>), Error> {
     let root = workspace::canonical_root(&request.workspace_root)?;
     let source = workspace::read_source(request, &root, MAX_BYTES, |_| reach == Reach::Dependencies)?;
     let grammar = Grammar::of(&source.path).ok_or_else(|| {
@@ -21,27 +34,31 @@ pub fn answer(request: &Request, reach: Reach, cache: &Cache<Vec<Mention>>, canc
     })?;
     let Offset(at) = source.text.offset(request.position);
     let project = Project::new(&root, source, grammar, cache, cancel);
-    let subject = subject(&project, at);
-    let listed = |locations| QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations };
-    let import = subject.is_none().then(|| imported_module(&project, at)).flatten();
-    if subject.is_none() && (import.is_none() || request.operation != Operation::GoToDefinition) {
+    let found = work(&project, at);
+    cancel.reason().map_or_else(|| Ok((found, project.into_notes())), |reason| Err(reason.into()))
+}
+
+fn result(project: &Project, operation: Operation, at: usize) -> QueryResult {
+    let subject = subject(project, at);
+    let listed = |locations| QueryResult::Locations { resolved_workspace_uri: Uri::from_path(project.root), locations };
+    let import = subject.is_none().then(|| imported_module(project, at)).flatten();
+    if subject.is_none() && (import.is_none() || operation != Operation::GoToDefinition) {
         project.note(Note::NoNameHere);
     }
-    let result = match (request.operation, &subject) {
-        (Operation::GoToDefinition, Some(subject)) => listed(definitions(&project, subject)),
+    match (operation, &subject) {
+        (Operation::GoToDefinition, Some(subject)) => listed(definitions(project, subject)),
         (Operation::GoToDefinition, None) => {
-            listed(import.and_then(|module| module_file(&project, &module)).into_iter().collect())
+            listed(import.and_then(|module| module_file(project, &module)).into_iter().collect())
         }
-        (Operation::FindReferences, Some(subject)) => listed(references(&project, subject)),
-        (Operation::GoToImplementation, Some(subject)) => listed(implementations::of(&project, subject)),
+        (Operation::FindReferences, Some(subject)) => listed(references(project, subject)),
+        (Operation::GoToImplementation, Some(subject)) => listed(implementations::of(project, subject)),
         (Operation::FindReferences | Operation::GoToImplementation, None) => listed(Vec::new()),
-        (Operation::Hover, _) => QueryResult::Hover { hover: subject.and_then(|subject| describe(&project, &subject)) },
-    };
-    cancel.reason().map_or_else(|| Ok(Reply { result, notes: project.into_notes() }), |reason| Err(reason.into()))
+        (Operation::Hover, _) => QueryResult::Hover { hover: subject.and_then(|subject| describe(project, &subject)) },
+    }
 }
 
 /// The name at an offset, or the one that ends there.
-fn subject(project: &Project, at: usize) -> Option<Found> {
+pub fn subject(project: &Project, at: usize) -> Option<Found> {
     let text = project.text(&project.origin)?;
     let source = text.as_str();
     let sigil = source[at..].starts_with(['#', '~']).then_some(at + 1);

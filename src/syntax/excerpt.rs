@@ -6,10 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::grammar::Grammar;
-use crate::text::{Offset, Text, is_identifier_char};
+use crate::text::{Offset, Text, whole_words};
 
 /// Text that nests deeper is not cut: finding the cuts takes time by its depth.
 const MAX_DEPTH: i32 = 200;
@@ -33,16 +31,6 @@ struct Line {
     /// Whether a statement may start here.
     begins: bool,
     kept: bool,
-}
-
-/// The offsets at which `name` is a whole word.
-pub fn hits<'a>(source: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    memmem::find_iter(source.as_bytes(), name).filter(move |&at| {
-        let joins =
-            |own: Option<char>, next: Option<char>| [own, next].iter().all(|c| c.is_some_and(is_identifier_char));
-        !joins(name.chars().next(), source[..at].chars().next_back())
-            && !joins(name.chars().next_back(), source[at + name.len()..].chars().next())
-    })
 }
 
 /// The grammars know no line that ends in CR alone. Offsets stay as they are.
@@ -94,7 +82,7 @@ fn skim(name: &str, text: &Text, source: &str, grammar: &Grammar) -> Option<Vec<
     let (rules, bytes) = (grammar.rules(), source.as_bytes());
     let starts_with = |line: &str, prefixes: &[String]| prefixes.iter().any(|prefix| line.starts_with(prefix));
     let mut opaque = grammar.opaque()?.find_iter(bytes).map(|found| found.range()).peekable();
-    let mut hits = hits(source, name).peekable();
+    let mut hits = whole_words(source, name).peekable();
     let mut lines = Vec::new();
     let (mut depth, mut code_from, mut comment_to) = (0, 0, 0);
     let (mut statement_ended, mut keep_deeper_than) = (true, None);
@@ -176,7 +164,7 @@ mod tests {
     fn cut(file: &str, source: &str) -> Option<String> {
         let text = Text::new(source);
         let excerpt = Excerpt::around("hit", &text, Grammar::of(Path::new(file)).unwrap())?;
-        for at in hits(&excerpt.source, "hit") {
+        for at in whole_words(&excerpt.source, "hit") {
             assert_eq!(&source[excerpt.span(at..at + 3)], "hit");
         }
         Some(excerpt.source.into())

@@ -2,24 +2,37 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use std::sync::Arc;
+
 use tree_sitter::Node;
 
-use super::excerpt::{Excerpt, hits};
+use super::cache::Cache;
+use super::excerpt::Excerpt;
 use super::grammar::Grammar;
 use super::mention::{Access, Declaration, Link, Mention, Span};
-use super::positions::Positions;
+
 use super::rules::Space;
 use super::site::{Declared, Level, Site};
 use super::tree::Tree;
 use super::{Kind, binding};
 use crate::seam::Cancel;
-use crate::text::{Text, is_identifier_char};
+use crate::text::{Positions, Text, is_identifier_char, whole_words};
 
 /// The most names that are kept of one type or expression.
 const MAX_LINKS: usize = 6;
 
 /// In source order. `None` once `cancel` fires.
-pub fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Cancel) -> Option<Vec<Mention>> {
+pub fn cached(
+    cache: &Cache<Vec<Mention>>,
+    name: &str,
+    text: &Text,
+    grammar: &'static Grammar,
+    cancel: &Cancel,
+) -> Option<Arc<Vec<Mention>>> {
+    cache.get_or((grammar.id, name, text.as_str()), || mentions(name, text, grammar, cancel))
+}
+
+fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Cancel) -> Option<Vec<Mention>> {
     if let Some(excerpt) = Excerpt::around(name, text, grammar) {
         let tree = Tree::parse(grammar, &excerpt.source, Some(name), cancel)?;
         // An error may be the cut's fault, and the parser's recovery is best with all the context.
@@ -32,7 +45,7 @@ pub fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Can
 }
 
 fn read(name: &str, text: &Text, grammar: &Grammar, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
-    let hits: Vec<_> = hits(&excerpt.source, name).collect();
+    let hits: Vec<_> = whole_words(&excerpt.source, name).collect();
     let mut reader = Reader {
         name,
         grammar,

@@ -3,36 +3,101 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
+use indexmap::IndexMap;
+
 use super::Kind;
 use super::mention::Declaration;
 use super::outline::Outline;
 use super::project::{Found, Project};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
-use crate::seam::{Location, Note, Uri};
+use crate::seam::{Location, Note, Position, Uri};
 
 /// The most types whose own heirs are looked for: each takes a search of the project.
 const MAX_BASES: usize = 32;
 
-pub fn of(project: &Project, subject: &Found) -> Vec<Location> {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Implementer {
+    pub location: Location,
+    pub evidence: Evidence,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    /// It is a type that names a base at this position of its file.
+    Base(Position),
+    /// It is a method of the same name.
+    Override,
+    /// It has the right methods, in a language where that is enough.
+    Shape,
+}
+
+/// What is asked for implementations.
+enum Sought {
+    Nothing,
+    /// An interface of a structural language.
+    Shape(Found),
+    Type(String),
+    Function {
+        name: String,
+        level: Level,
+        owner: Option<String>,
+    },
+}
+
+fn sought(project: &Project, subject: &Found) -> Sought {
     let meant = match Resolver::new(project).resolve(subject) {
         Meaning::Declared(found) | Meaning::Guessed(found) => found.into_iter().next(),
-        Meaning::Module(_) => return Vec::new(),
+        Meaning::Module(_) => return Sought::Nothing,
         Meaning::Foreign(_) => None,
     };
     // An import may have renamed it.
-    let name = meant.as_ref().map_or(&subject.name, |meant| &meant.name);
+    let name = meant.as_ref().map_or(&subject.name, |meant| &meant.name).to_string();
     match meant.as_ref().and_then(|meant| Some((meant, meant.declaration.as_deref()?))) {
-        Some((_, own)) if own.level == Level::Local && !own.kind.is_type() => Vec::new(),
-        Some((meant, own)) if own.kind == Kind::Interface && project.rules.structural => {
-            with_its_methods(project, meant).iter().map(Found::location).collect()
+        Some((_, own)) if own.level == Level::Local && !own.kind.is_type() => Sought::Nothing,
+        Some((meant, own)) if own.kind == Kind::Interface && project.rules.structural => Sought::Shape(meant.clone()),
+        Some((_, own)) if own.kind.is_type() => Sought::Type(name),
+        Some((_, own)) => Sought::Function { name, level: own.level, owner: own.owner.clone() },
+        None if subject.is_called && !subject.is_bare() => Sought::Function { name, level: Level::Member, owner: None },
+        None => Sought::Type(name),
+    }
+}
+
+/// For a function, every body of its name.
+pub fn of(project: &Project, subject: &Found) -> Vec<Location> {
+    match sought(project, subject) {
+        Sought::Nothing => Vec::new(),
+        Sought::Shape(interface) => with_its_methods(project, &interface).iter().map(Found::location).collect(),
+        Sought::Type(name) => heirs(project, &name).into_keys().collect(),
+        Sought::Function { name, level, .. } => bodies(project, &name, level).iter().map(Found::location).collect(),
+    }
+}
+
+/// For a method, only the bodies in types that derive from its own.
+pub fn derived(project: &Project, subject: &Found) -> Vec<Implementer> {
+    let each = |found: Vec<Found>, evidence| {
+        found.iter().map(|it| Implementer { location: it.location(), evidence }).collect()
+    };
+    match sought(project, subject) {
+        Sought::Nothing | Sought::Function { level: Level::Module | Level::Local, .. } => Vec::new(),
+        Sought::Shape(interface) => each(with_its_methods(project, &interface), Evidence::Shape),
+        Sought::Type(name) => {
+            let implementer = |(location, (_, base))| Implementer { location, evidence: Evidence::Base(base) };
+            heirs(project, &name).into_iter().map(implementer).collect()
         }
-        Some((_, own)) if own.kind.is_type() => heirs(project, name),
-        Some((_, own)) => bodies(project, name, own.level).iter().map(Found::location).collect(),
-        None if subject.is_called && !subject.is_bare() => {
-            bodies(project, name, Level::Member).iter().map(Found::location).collect()
+        Sought::Function { name, level, .. } if project.rules.structural => {
+            each(bodies(project, &name, level), Evidence::Shape)
         }
-        None => heirs(project, name),
+        Sought::Function { name, level, owner } => {
+            let mut found = bodies(project, &name, level);
+            if let Some(owner) = owner {
+                let heirs = heirs(project, &owner).into_values().map(|(heir, _)| heir);
+                let heirs: HashSet<_> = heirs.filter(|heir| *heir != owner).collect();
+                found
+                    .retain(|found| found.declaration.iter().flat_map(|own| &own.owner).any(|own| heirs.contains(own)));
+            }
+            each(found, Evidence::Override)
+        }
     }
 }
 
@@ -45,14 +110,16 @@ fn bodies(project: &Project, name: &str, level: Level) -> Vec<Found> {
 }
 
 /// The types that name a type as a base, and those that name them; and the type's own `impl` blocks.
-fn heirs(project: &Project, name: &str) -> Vec<Location> {
+/// Each comes with its name, and with where it names its base.
+fn heirs(project: &Project, name: &str) -> IndexMap<Location, (String, Position)> {
     let (mut bases, mut seen) = (VecDeque::from([name.to_owned()]), HashSet::from([name.to_owned()]));
-    let mut locations = indexmap::IndexSet::new();
+    let mut locations = IndexMap::new();
     for _ in 0..MAX_BASES {
         let Some(base) = bases.pop_front() else { break };
         for found in project.search(project.files(), &base) {
             let Some((heir, range)) = &found.heir else { continue };
-            locations.insert(Location { uri: Uri::from_path(&found.file), range: *range });
+            let location = Location { uri: Uri::from_path(&found.file), range: *range };
+            locations.entry(location).or_insert((heir.name.clone(), found.range.start));
             // An `impl` gives its type no heirs: only a declaration passes a base on.
             let is_declared = || project.follow(&found.file, heir).is_some_and(|heir| heir.declaration.is_some());
             if is_declared() && seen.insert(heir.name.clone()) {
@@ -63,7 +130,7 @@ fn heirs(project: &Project, name: &str) -> Vec<Location> {
     if !bases.is_empty() {
         project.note(Note::SubtypesLeft(bases.len()));
     }
-    locations.into_iter().collect()
+    locations
 }
 
 /// The types that have a method of each name that an interface lists.

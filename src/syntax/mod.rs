@@ -13,8 +13,9 @@ mod implementations;
 mod kind;
 mod mention;
 mod modules;
+mod occurrence;
 mod outline;
-mod positions;
+
 mod project;
 mod rank;
 mod resolve;
@@ -32,9 +33,12 @@ use async_trait::async_trait;
 use self::cache::Cache;
 use self::grammar::Grammar;
 pub use self::grammar::languages;
+pub use self::implementations::{Evidence, Implementer};
 pub use self::kind::Kind;
 use self::mention::Mention;
+pub use self::occurrence::{Declared, Form, Occurrence};
 pub use self::outline::{Outline, Symbol};
+use self::project::Project;
 use crate::seam::{Cancel, Code, Error, Provider, Reply, Request};
 use crate::text::{self, Text};
 use crate::workspace::{self, Reach};
@@ -83,6 +87,23 @@ impl Syntax {
         self.outline_until(Grammar::of(path)?, text, effort, &Cancel::default())
     }
 
+    /// The places where a file writes `name` as code, in order. Blocks.
+    pub fn occurrences(&self, path: &Path, text: &Text, name: &str, cancel: &Cancel) -> Vec<Occurrence> {
+        let Some(grammar) = Grammar::of(path) else { return occurrence::unparsed(name, path, text) };
+        let mentions = extract::cached(&self.mentions, name, text, grammar, cancel).unwrap_or_default();
+        occurrence::parsed(name, text, grammar, &mentions)
+    }
+
+    /// What may implement the type or the method at a position, with the reason to think so. Blocks.
+    pub fn implementers(&self, request: &Request, cancel: &Cancel) -> Vec<Implementer> {
+        let find =
+            |project: &Project, at| answer::subject(project, at).map(|it| implementations::derived(project, &it));
+        answer::in_project(request, self.reach, &self.mentions, cancel, find)
+            .ok()
+            .and_then(|(found, _)| found)
+            .unwrap_or_default()
+    }
+
     /// Blocks, and gives `sink` the outline of each project file within [`CHEAP_BYTES`], from several threads.
     pub fn project_symbols(&self, root: &Path, cancel: &Cancel, sink: &(dyn Fn(&Path, &Outline) + Sync)) {
         workspace::files(root, |path| {
@@ -114,25 +135,15 @@ impl Syntax {
 #[async_trait]
 impl Provider for Syntax {
     async fn query(&self, request: &Request, _: &str, cancel: &Cancel) -> Result<Reply, Error> {
-        let (request, reach, cache, own) = (request.clone(), self.reach, self.mentions.clone(), StopOnDrop::of(cancel));
-        let stop = own.0.clone();
+        let (request, reach, cache, own) = (request.clone(), self.reach, self.mentions.clone(), cancel.stop_on_drop());
+        let stop = own.clone();
         let work = tokio::task::spawn_blocking(move || answer::answer(&request, reach, &cache, &stop));
         let reply = cancel.run(work).await?;
         reply.map_err(|error| Error::new(Code::ServerFailed, format!("the search by name failed: {error}")))?
     }
 }
 
-/// Ends the blocking work of a query whose caller has gone.
-struct StopOnDrop(Cancel);
-
-impl StopOnDrop {
-    fn of(cancel: &Cancel) -> Self {
-        Self(cancel.with_timeout(Duration::MAX))
-    }
-}
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.give_up();
-    }
+/// Whether a call in a file's language can name a parameter.
+pub fn names_arguments(path: &Path) -> bool {
+    Grammar::of(path).is_some_and(|grammar| grammar.rules().named_arguments)
 }

@@ -6,11 +6,11 @@ use std::collections::HashSet;
 use super::Kind;
 use super::excerpt::with_line_feeds;
 use super::grammar::Grammar;
-use super::positions::Positions;
+
 use super::site::{Declared, Level};
 use super::tree::Tree;
 use crate::seam::{Cancel, Position, Range};
-use crate::text::Text;
+use crate::text::{Positions, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Outline {

@@ -15,7 +15,7 @@ use super::grammar::Grammar;
 use super::mention::{Link, Mention};
 use super::rules::Rules;
 use super::site::Level;
-use super::{MAX_BYTES, excerpt, extract};
+use super::{MAX_BYTES, extract};
 use crate::language::is_test_path;
 use crate::seam::{Cancel, Location, Note, Uri};
 use crate::text::{self, ReadError, Text};
@@ -126,9 +126,9 @@ impl<'a> Project<'a> {
                 self.cancel.reason().is_none()
             };
             let folder = self.origin.parent().unwrap_or(self.root);
-            let top = if workspace::is_too_wide(self.root) { folder } else { self.root };
-            if top != self.root || workspace::is_too_wide(top) {
-                let (root, folder) = (workspace::shorten_home(self.root), workspace::shorten_home(folder));
+            let top = &workspace::checkout_of(&self.origin, self.root);
+            if workspace::is_too_wide(self.root) {
+                let (root, folder) = (workspace::shorten_home(self.root), workspace::shorten_home(top));
                 self.note(Note::TooWideToSearch { root, folder });
             } else if !folder.starts_with(top) {
                 self.note(Note::SearchedFromOutside);
@@ -223,8 +223,7 @@ impl<'a> Project<'a> {
     }
 
     fn mentions(&self, file: &File, name: &str, text: &Text) -> Option<Arc<Vec<Mention>>> {
-        let grammar = Grammar::of(file)?;
-        self.cache.get_or((grammar.id, name, text.as_str()), || extract::mentions(name, text, grammar, self.cancel))
+        extract::cached(self.cache, name, text, Grammar::of(file)?, self.cancel)
     }
 
     /// Every mention of `name` in `files`, in their order.
@@ -250,7 +249,7 @@ impl<'a> Project<'a> {
         let in_file = |file: &File| {
             let text = self.cancel.reason().is_none().then(|| self.read(file))??;
             let source = text.as_str();
-            excerpt::hits(source, &name).find(|&at| matters(&source[..at], &source[at + name.len()..]))?;
+            text::whole_words(source, &name).find(|&at| matters(&source[..at], &source[at + name.len()..]))?;
             let (all, file, name) = (self.mentions(file, &name, &text)?, file.clone(), name.clone());
             Some((0..all.len()).map(move |index| Found {
                 file: file.clone(),

@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
+use super::Kind;
 use super::mention::{Access, Declaration};
 use super::modules;
 use super::project::{File, Found, Project, distance};
 use super::rules::{BareMembers, BareReach};
 use super::site::Level;
-use super::{Kind, excerpt};
+use crate::text::whole_words;
 
 /// The most included files whose own includes are followed.
 const MAX_INCLUDES: usize = 200;
@@ -124,8 +125,7 @@ impl<'a> Ranker<'a> {
         let mut rank = |candidate: &Found, declaration: &Declaration| {
             let owner = declaration.owner.as_deref().unwrap_or_default();
             let is_named = *named.entry(owner.to_owned()).or_insert_with(|| {
-                owner.is_empty()
-                    || text.as_ref().is_some_and(|text| excerpt::hits(text.as_str(), owner).next().is_some())
+                owner.is_empty() || text.as_ref().is_some_and(|text| whole_words(text.as_str(), owner).next().is_some())
             });
             let is_elsewhere = candidate.file != mention.file;
             let has_hint = |hint: &String| match mention.module {

@@ -64,6 +64,12 @@ pub struct Rules {
     pub comments: Vec<String>,
     /// Regular expressions for comments and strings.
     pub opaque: Vec<String>,
+    /// What stands before and after a name in a string that is code, as in a format string.
+    pub quoted: Vec<[String; 2]>,
+    /// What stands before a tag of markup. One in lower case is a member of the type that lists the elements.
+    pub tags: Vec<String>,
+    /// Whether a call can name a parameter.
+    pub named_arguments: bool,
     /// A regular expression whose one group is an imported module.
     pub imports: String,
     /// The same for a module whose every name is taken in, and so passed on.

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser};
 
-use super::excerpt::hits;
 use super::grammar::Grammar;
 use super::rules::Rules;
 use super::site::Site;
 use crate::seam::Cancel;
+use crate::text::whole_words;
 
 pub struct Tree<'s> {
     rules: &'static Rules,
@@ -25,7 +25,7 @@ impl<'s> Tree<'s> {
         for span in matches.filter_map(|captures| Some(captures.get(1)?.range())) {
             if source
                 .get(span.clone())
-                .is_some_and(|words| spared.is_none_or(|name| hits(words, name).next().is_none()))
+                .is_some_and(|words| spared.is_none_or(|name| whole_words(words, name).next().is_none()))
             {
                 bytes.to_mut()[span].fill(b' ');
             }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::word::identifier_at;
 use crate::seam::{Code, Error, Position, Range};
 
 /// Bytes from the start of a [`Text`].
@@ -86,6 +87,12 @@ impl Text {
 
     pub fn range(&self, start: Offset, end: Offset) -> Range {
         Range { start: self.position(start), end: self.position(end) }
+    }
+
+    /// The bytes of the identifier that is at a position, or that ends there.
+    pub fn word_at(&self, position: Position) -> Option<std::ops::Range<usize>> {
+        let Offset(at) = self.offset(position);
+        identifier_at(&self.string, at).or_else(|| identifier_at(&self.string, at.checked_sub(1)?))
     }
 
     /// The text of a range, clamped.

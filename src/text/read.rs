@@ -30,6 +30,20 @@ impl From<io::Error> for ReadError {
 }
 
 pub fn read(path: &Path, limit: u64) -> Result<Text, ReadError> {
+    Text::decode(read_bytes(path, limit)?).ok_or(ReadError::Binary)
+}
+
+/// `None` if the file holds none of `words`, which is found out without decoding most files.
+pub fn read_holding(path: &Path, limit: u64, words: &[impl AsRef<str>]) -> Result<Option<Text>, ReadError> {
+    let bytes = read_bytes(path, limit)?;
+    let is_utf8 = encoding_rs::Encoding::for_bom(&bytes).is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8);
+    if is_utf8 && words.iter().all(|word| memchr::memmem::find(&bytes, word.as_ref().as_bytes()).is_none()) {
+        return Ok(None);
+    }
+    Text::decode(bytes).ok_or(ReadError::Binary).map(Some)
+}
+
+fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     let limit = limit.min(Text::MAX_BYTES);
     let within = |size| if size > limit { Err(ReadError::TooLarge { size, limit }) } else { Ok(()) };
     // Looked at before it is opened, because opening a FIFO blocks.
@@ -39,13 +53,12 @@ pub fn read(path: &Path, limit: u64) -> Result<Text, ReadError> {
     }
     // The kernel's files claim to be regular and empty, and reading some of them blocks.
     if metadata.len() == 0 {
-        return Ok(Text::new(""));
+        return Ok(Vec::new());
     }
     within(metadata.len())?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    within(bytes.len() as u64)?;
-    Text::decode(bytes).ok_or(ReadError::Binary)
+    within(bytes.len() as u64).map(|()| bytes)
 }
 
 #[cfg(test)]

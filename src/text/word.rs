@@ -17,6 +17,16 @@ pub fn identifiers(line: &str) -> impl Iterator<Item = Range<usize>> {
     words.filter(|word| !line.as_bytes()[word.start].is_ascii_digit())
 }
 
+/// The offsets at which `name` is a whole word.
+pub fn whole_words<'a>(source: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(source.as_bytes(), name).filter(move |&at| {
+        let joins =
+            |own: Option<char>, next: Option<char>| [own, next].iter().all(|c| c.is_some_and(is_identifier_char));
+        !joins(name.chars().next(), source[..at].chars().next_back())
+            && !joins(name.chars().next_back(), source[at + name.len()..].chars().next())
+    })
+}
+
 /// The identifier that holds byte `at` of a line.
 pub fn identifier_at(line: &str, at: usize) -> Option<Range<usize>> {
     let at = line.floor_char_boundary(at);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Cursor;
-use crate::seam::{Answer, Cancel, Code, Error, Operation, Registry, Request, Uri};
+use crate::seam::{Code, Error, Operation, Request, Uri};
 
 /// The tool's config row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,17 +82,6 @@ impl Call {
             position: self.cursor().into(),
             workspace_root: root.to_owned(),
         }
-    }
-
-    /// Asks under the tool's time limit.
-    pub async fn run(
-        &self,
-        registry: &Registry,
-        root: &Path,
-        limits: Limits,
-        cancel: &Cancel,
-    ) -> Result<Answer, Error> {
-        registry.query(&self.request(root), &cancel.with_timeout(limits.timeout)).await
     }
 }
 

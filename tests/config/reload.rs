@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 
-use symwalk::host::{Host, HostError, Options, Purpose};
+use symwalk::host::{Asking, Host, HostError, Options, Purpose};
 use symwalk::seam::{Cancel, Code, Operation, Position, ProviderId, ServerEventKind};
 use symwalk::tool::Call;
 
@@ -49,7 +49,7 @@ impl Session {
     fn ask(&self, host: &Host, file: &str) -> Result<(String, Option<u32>), Code> {
         let mut events = host.events().subscribe();
         let call = Call::new(Operation::GoToDefinition, file, Position::new(4, 6).into());
-        let answer = self.runtime.block_on(host.ask(&call, &Cancel::default())).map_err(|error| error.code)?;
+        let answer = self.runtime.block_on(host.ask(&call, Asking::default())).map_err(|error| error.code)?;
         let started = std::iter::from_fn(|| events.try_recv().ok()).find_map(|event| match event.kind {
             ServerEventKind::Spawned { pid, .. } => Some(pid),
             _ => None,

@@ -16,9 +16,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("workspace", &["seam", "text", "language"]),
     ("stdio", &["seam", "text", "language", "workspace"]),
     ("syntax", &["seam", "text", "language", "workspace"]),
-    ("log", &["seam", "text", "tool"]),
+    ("log", &["seam", "text", "language", "tool"]),
     ("config", &["seam", "text", "tool", "stdio"]),
-    ("host", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config"]),
+    ("host", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "log"]),
     ("check", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "host"]),
 ];
 

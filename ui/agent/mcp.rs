@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -13,13 +13,17 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
-use symwalk::host::{Host, Options, Purpose};
-use symwalk::log::{NOTE_PREFIX, RecordError, Recorder};
+use symwalk::host::{Asking, Host, Options, Purpose};
+use symwalk::log::NOTE_PREFIX;
 use symwalk::seam::{Answer, Cancel, Code, Error, ServerEvent, ServerEventKind, ServerState};
 use symwalk::tool::{self, Call};
 use symwalk::workspace::is_too_wide;
 
-use crate::cli::{Failure, output, session};
+use crate::cli::session::{self, Checked};
+use crate::cli::{Failure, output};
+
+/// A client that asked for progress hears this often, even from a server that says nothing.
+const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
 pub const MCP_EXAMPLES: &str = "\
 Give an agent this command line as an MCP server:
@@ -39,15 +43,11 @@ pub fn mcp(args: McpArgs, options: Options) -> Result<ExitCode, Failure> {
     let rootless = options.root.is_none() && is_too_wide(&root);
     let host = Host::open(options, root, Purpose::Agent)?;
     host.warnings().iter().for_each(|warning| output::say("warning", warning));
-    let recorder = args.record.map(|file| Recorder::open(&file, host.root())).transpose().map_err(Failure::usage)?;
+    args.record.iter().try_for_each(|file| host.record_to(file)).map_err(Failure::usage)?;
     if std::io::stdin().is_terminal() {
         output::note("waiting for an MCP client on standard input; to ask by hand, use `symwalk query`");
     }
-    let server = Server {
-        host: host.clone(),
-        recorder: recorder.map(|recorder| Arc::new(recorder.quoting(host.registry()))),
-        rootless,
-    };
+    let server = Server { host: host.clone(), rootless };
     session::run(&host, async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => drop(running.waiting().await.map_err(Failure::failed)?),
@@ -60,7 +60,7 @@ pub fn mcp(args: McpArgs, options: Options) -> Result<ExitCode, Failure> {
 
 struct Server {
     host: Arc<Host>,
-    recorder: Option<Arc<Recorder>>,
+
     /// Some agents start their tools in `/` or the home folder, where no answer would be the project's.
     rootless: bool,
 }
@@ -94,25 +94,20 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         }
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let (limits, began) = (self.host.limits(), Instant::now());
-        let outcome = match Call::from_json(&arguments.to_string()) {
-            Ok(call) => {
-                let outcome = Arc::new(self.ask(&call, &context).await);
-                let (recorded, took) = (outcome.clone(), began.elapsed());
-                self.record(move |recorder| recorder.record(&call, &recorded, limits, took)).await;
-                outcome
-            }
+        let outcome = match Call::from_json(&arguments.to_string()).and_then(|call| self.require_root().map(|()| call))
+        {
+            Ok(call) => self.ask(&call, &context).await,
             Err(error) => {
-                let recorded = error.clone();
-                self.record(move |recorder| recorder.record_invalid(arguments, &recorded)).await;
-                Arc::new(Err(error))
+                self.host.record_invalid(arguments, &error).await;
+                Err(error)
             }
         };
-        Ok(CallToolResponse::Complete(match &*outcome {
+        self.host.take_recording_failure().iter().for_each(|error| output::say("warning", &error.to_string()));
+        Ok(CallToolResponse::Complete(match &outcome {
             Ok(answer) => {
                 let notes: Vec<_> = answer.notes.iter().map(|note| format!("{NOTE_PREFIX}{note}")).collect();
                 let notes = (!notes.is_empty()).then(|| notes.join("\n"));
-                let blocks = std::iter::once(tool::render(&answer.result, limits)).chain(notes);
+                let blocks = std::iter::once(tool::render(&answer.result, self.host.limits())).chain(notes);
                 CallToolResult::success(blocks.map(ContentBlock::text).collect())
             }
             Err(error) => CallToolResult::error(vec![ContentBlock::text(tool::error_text(error))]),
@@ -121,18 +116,24 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    async fn ask(&self, call: &Call, context: &RequestContext<RoleServer>) -> Result<Answer, Error> {
+    fn require_root(&self) -> Result<(), Error> {
         if self.rootless {
             let why = format!("symwalk was started in {}, which is no project", self.host.root().display());
             let remedy = "ask the user to add `--root DIR` to the arguments of this MCP server";
             return Err(Error::new(Code::WorkspaceRequired, format!("{why}; {remedy}")));
         }
-        let cancel = Cancel::default();
-        let mut asking = std::pin::pin!(self.host.ask(call, &cancel));
+        Ok(())
+    }
+
+    async fn ask(&self, call: &Call, context: &RequestContext<RoleServer>) -> Result<Answer, Error> {
+        let (cancel, checked) = (Cancel::default(), Checked::default());
+        let hear = |interim| checked.hear(interim);
+        let asking = Asking { cancel: cancel.clone(), listener: Some(&hear), ..Asking::default() };
+        let mut asking = std::pin::pin!(self.host.ask(call, asking));
         tokio::select! {
             biased;
             () = context.ct.cancelled() => cancel.give_up(),
-            () = self.report_progress(context) => {}
+            () = self.report_progress(context, &checked) => {}
             outcome = &mut asking => return outcome,
         }
         // Run to its end, so that the language server hears of the cancellation too.
@@ -140,26 +141,25 @@ impl Server {
     }
 
     /// Tells a client that asked for progress why it is waiting, which also keeps its own time-out at bay.
-    async fn report_progress(&self, context: &RequestContext<RoleServer>) {
+    async fn report_progress(&self, context: &RequestContext<RoleServer>, checked: &Checked) {
         let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
         let (mut events, mut count) = (self.host.events().subscribe(), 0.0);
+        let mut beat = tokio::time::interval_at(tokio::time::Instant::now() + PROGRESS_EVERY, PROGRESS_EVERY);
+        let mut activity = String::from("waiting for the server");
         loop {
-            if let Ok(ServerEvent { provider, kind: ServerEventKind::State(state), .. }) = events.recv().await
-                && matches!(state, ServerState::Starting | ServerState::Loading(_))
-            {
-                count += 1.0;
-                let progress = ProgressNotificationParam::new(token.clone(), count);
-                context.peer.notify_progress(progress.with_message(format!("{provider} {state}"))).await.ok();
+            tokio::select! {
+                _ = beat.tick() => {}
+                event = events.recv() => {
+                    let Ok(ServerEvent { provider, kind: ServerEventKind::State(state), .. }) = event else { continue };
+                    activity = format!("{provider} {state}");
+                    if !matches!(state, ServerState::Starting | ServerState::Loading(_)) {
+                        continue;
+                    }
+                }
             }
-        }
-    }
-
-    /// Before the reply, while the files are still as the agent was told. A full disk costs no answer.
-    async fn record(&self, write: impl FnOnce(&Recorder) -> Result<(), RecordError> + Send + 'static) {
-        if let Some(recorder) = self.recorder.clone()
-            && let Ok(Err(error)) = tokio::task::spawn_blocking(move || write(&recorder)).await
-        {
-            output::say("warning", &error.to_string());
+            count += 1.0;
+            let progress = ProgressNotificationParam::new(token.clone(), count);
+            context.peer.notify_progress(progress.with_message(checked.before(&activity))).await.ok();
         }
     }
 }

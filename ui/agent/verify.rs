@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use symwalk::host::{Host, Options, Purpose};
+use symwalk::host::{Host, Mode, Options, Purpose};
 use symwalk::log::{Difference, Hit, Log, Reader, Step, difference};
-use symwalk::seam::{Answer, Cancel, Code, Error, QueryResult, Uri};
+use symwalk::seam::{Answer, Code, Error, QueryResult, Uri};
 use symwalk::tool::{Call, render};
 use symwalk::workspace::shorten_home;
 
@@ -121,7 +121,7 @@ fn comparable_call(log: &Log, step: &Step, root: &Path) -> Result<Call, &'static
 
 /// Paths in the answer are made relative to `step_root`, as they were for an agent that had changed folder.
 async fn ask_again(host: &Host, call: &Call, step_root: &Path) -> Result<Answer, Error> {
-    let mut answer = session::with_progress(host, host.ask(call, &Cancel::default())).await?;
+    let mut answer = session::ask(host, call, Mode::Complete).await?;
     match &mut answer.result {
         QueryResult::Locations { resolved_workspace_uri, .. } => *resolved_workspace_uri = Uri::from_path(step_root),
         QueryResult::Hover { .. } => {}

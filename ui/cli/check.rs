@@ -12,6 +12,7 @@ use symwalk::tool::Place;
 use symwalk::workspace;
 
 use super::failure::{FAILED, USAGE};
+use super::flags::Timeout;
 use super::{Failure, output, query, session, trust};
 
 #[derive(clap::Args)]
@@ -29,15 +30,13 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = Plan::default().start_limit.as_secs())]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     start_timeout: u64,
+    #[command(flatten)]
+    timeout: Timeout,
 }
 
 pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
     let json = args.json;
-    verify(args, options).inspect_err(|failure| {
-        if json {
-            failure.print_json()
-        }
-    })
+    verify(args, options).map_err(|failure| failure.also_as_json(json))
 }
 
 fn verify(args: Args, options: Options) -> Result<ExitCode, Failure> {
@@ -55,9 +54,18 @@ fn verify(args: Args, options: Options) -> Result<ExitCode, Failure> {
             root
         }
     };
-    let host = trust::open_trusted(options, root)?;
+    let host = trust::open_trusted(args.timeout.apply(options), root)?;
+    if trust::can_ask()
+        && host.trust_question().is_some()
+        && session::runtime()?.block_on(check::starts_servers(&host, &plan))
+    {
+        trust::require(&host)?;
+    }
     session::run(&host, async {
-        let report = session::with_progress(&host, check::check(&host, &plan)).await;
+        let report = match session::with_progress(&host, |_| check::check(&host, &plan)).await {
+            Ok(report) => report,
+            Err(refusal) => return Err(Failure::from(refusal).also_as_json(args.json)),
+        };
         let printed = match args.json {
             true => output::print_line(&serde_json::to_string(&report).map_err(Failure::failed)?),
             false => output::print_rendered(&report.render(output::style(&std::io::stdout()))),

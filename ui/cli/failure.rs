@@ -42,8 +42,15 @@ impl Failure {
         self.status.into()
     }
 
-    /// Writes it to stdout as `--json` shows a failed query.
-    pub fn print_json(&self) {
+    /// Under `--json`, writes it to stdout too, as a failed query is shown.
+    pub fn also_as_json(self, json: bool) -> Self {
+        if json {
+            self.print_json();
+        }
+        self
+    }
+
+    fn print_json(&self) {
         let error = match &self.cause {
             Cause::Message(message) => seam::Error::new(Code::InvalidArguments, message),
             Cause::Coded(error) => error.clone(),

@@ -2,11 +2,14 @@
 //!
 //! They are not clap's global flags, where a `--patch` after the command would silently replace one before it.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use std::time::Duration;
+
 use clap::ValueHint;
-use symwalk::host::Options;
+use symwalk::host::{Options, Wait};
 
 use super::Failure;
 
@@ -37,7 +40,7 @@ impl Common {
         if config.is_some() && profile.is_some() {
             return Err(Failure::usage("--config and --profile each name the whole config; give one"));
         }
-        Ok(Options { config, profile, patches, root, trust })
+        Ok(Options { config, profile, patches, root, trust, ..Options::default() })
     }
 
     fn then(self, later: Self) -> Result<Self, Failure> {
@@ -56,6 +59,28 @@ fn once<T>(flag: &str, before: Option<T>, after: Option<T>) -> Result<Option<T>,
         (Some(_), Some(_)) => Err(Failure::usage(format!("{flag} is given twice"))),
         (before, after) => Ok(before.or(after)),
     }
+}
+
+// How long a command waits. A doc comment here would become the command's help.
+#[derive(clap::Args)]
+pub struct Timeout {
+    /// Give up on an answer after this long [default: on a terminal, once the server has stopped making progress]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+impl Timeout {
+    pub fn apply(&self, options: Options) -> Options {
+        let is_watched = std::io::stderr().is_terminal();
+        let usual = if is_watched { Wait::WhileProgressing } else { Wait::AsConfigured };
+        Options { wait: self.timeout.map_or(usual, Wait::AtMost), ..options }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let limit =
+        text.strip_suffix('s').unwrap_or(text).parse().ok().and_then(|count| Duration::try_from_secs_f64(count).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or_else(|| "give a number of seconds above 0, such as 300".into())
 }
 
 // A command's own arguments and the common flags after it. A doc comment here would become the command's help.

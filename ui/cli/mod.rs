@@ -2,7 +2,7 @@
 
 mod check;
 mod failure;
-mod flags;
+pub mod flags;
 mod manual;
 pub mod output;
 mod query;

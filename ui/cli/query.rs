@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Instant;
+use std::sync::Arc;
 
 use clap::builder::PossibleValue;
 use serde_json::json;
-use symwalk::host::{Host, HostError, Options};
-use symwalk::log::Recorder;
-use symwalk::seam::{Answer, Cancel, Code, Error, Location, Operation, QueryResult, Uri};
+use symwalk::host::{Host, HostError, Mode, Options, Purpose};
+
+use symwalk::seam::{Answer, Code, Error, Location, Operation, QueryResult, Uri};
 use symwalk::text::{self, Text};
 use symwalk::tool::{self, Call, Cursor, Limits, Place};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, BufReader};
 
-use super::failure::FAILED;
+use super::failure::{FAILED, USAGE};
+use super::flags::Timeout;
 use super::{Failure, output, session, trust};
 
 /// A call is a path and two numbers.
@@ -39,6 +40,14 @@ pub struct Args {
     /// Read one tool call as JSON from each line of standard input, and answer each with one --json line
     #[arg(long, conflicts_with_all = ["operation", "place"])]
     stdin: bool,
+    /// Give the server's own answer, without checking it against the name's other occurrences
+    #[arg(long, conflicts_with = "by_name")]
+    raw: bool,
+    /// Answer from syntax trees alone; it starts no server, and needs no trust
+    #[arg(long)]
+    by_name: bool,
+    #[command(flatten)]
+    timeout: Timeout,
     /// Append each call and its answer to a recording, for `symwalk replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -67,11 +76,8 @@ impl clap::ValueEnum for OperationName {
 
 pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
     let json = args.json;
-    answer(args, options).inspect_err(|failure| {
-        if json {
-            failure.print_json()
-        }
-    })
+    let options = args.timeout.apply(options);
+    answer(args, options).map_err(|failure| failure.also_as_json(json))
 }
 
 fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
@@ -80,12 +86,12 @@ fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
             return Err(HostError::StdinTaken.into());
         }
         let root = options.root_for(None)?;
-        let asker = Asker::open(options, root, &args)?;
+        let asker = Asker::open(options, root, None, &args)?;
         return session::run(&asker.host, asker.serve());
     };
     let (path, cursor) = exact_place(place)?;
     let (root, file) = locate(&path, &options)?;
-    let asker = Asker::open(options, root, &args)?;
+    let asker = Asker::open(options, root, Some(&file), &args)?;
     session::run(&asker.host, async {
         let outcome = asker.ask(&Call::new(*operation, file, cursor)).await?;
         if args.json {
@@ -131,48 +137,55 @@ pub fn locate(typed: &Path, options: &Options) -> Result<(PathBuf, PathBuf), Fai
 }
 
 struct Asker {
-    host: std::sync::Arc<Host>,
-    recorder: Option<Recorder>,
+    host: Arc<Host>,
+    mode: Mode,
 }
 
 impl Asker {
-    fn open(options: Options, root: PathBuf, args: &Args) -> Result<Self, Failure> {
-        let host = trust::open(options, root)?;
-        let recorder = args.record.as_ref().map(|file| Recorder::open(file, host.root()));
-        let recorder = recorder.transpose().map_err(Failure::usage)?;
-        Ok(Self { recorder: recorder.map(|recorder| recorder.quoting(host.registry())), host })
+    /// `file` is the one to ask from, where that is known.
+    fn open(options: Options, root: PathBuf, file: Option<&Path>, args: &Args) -> Result<Self, Failure> {
+        let (host, mode) = match args.by_name {
+            true => (Host::open_despite_errors(options, root, Purpose::Command)?, Mode::ByName),
+            false => (trust::open(options, root)?, if args.raw { Mode::Raw } else { Mode::Complete }),
+        };
+        let may_start_one =
+            file.map_or(trust::can_ask() && host.trust_question().is_some(), |file| host.needs_trust_for(file));
+        if may_start_one && !args.by_name {
+            trust::require(&host)?;
+        }
+        args.record.iter().try_for_each(|file| host.record_to(file)).map_err(Failure::usage)?;
+        Ok(Self { host, mode })
     }
 
     async fn ask(&self, call: &Call) -> Result<Result<Answer, Error>, Failure> {
-        let began = Instant::now();
-        let outcome = session::with_progress(&self.host, self.host.ask(call, &Cancel::default())).await;
-        if let Some(recorder) = &self.recorder {
-            recorder.record(call, &outcome, self.host.limits(), began.elapsed()).map_err(Failure::failed)?;
-        }
-        Ok(outcome)
+        let outcome = session::ask(&self.host, call, self.mode.clone()).await;
+        self.recorded().map(|()| outcome)
     }
 
-    /// Answers each line of standard input. The status is 1 if any call failed.
+    fn recorded(&self) -> Result<(), Failure> {
+        self.host.take_recording_failure().map_or(Ok(()), |error| Err(Failure::failed(error)))
+    }
+
+    /// Answers each line of standard input. The status is 1 if any call failed, and 2 if one lacked trust.
     async fn serve(&self) -> Result<ExitCode, Failure> {
-        let (mut input, mut status) = (BufReader::new(tokio::io::stdin()), ExitCode::SUCCESS);
+        let (mut input, mut status) = (BufReader::new(tokio::io::stdin()), 0);
         while let Some(line) = next_line(&mut input).await? {
             let written = line.as_deref().unwrap_or_default();
             let outcome = match line.clone().and_then(|line| Call::from_json(&line)) {
                 Ok(call) => self.ask(&call).await?,
                 Err(error) => {
-                    if let Some(recorder) = &self.recorder {
-                        let arguments = serde_json::from_str(written).unwrap_or_else(|_| written.into());
-                        recorder.record_invalid(arguments, &error).map_err(Failure::failed)?;
-                    }
+                    let arguments = serde_json::from_str(written).unwrap_or_else(|_| written.into());
+                    self.host.record_invalid(arguments, &error).await;
+                    self.recorded()?;
                     Err(error)
                 }
             };
-            if outcome.is_err() {
-                status = FAILED.into();
+            if let Err(error) = &outcome {
+                status = status.max(if error.code == Code::Untrusted { USAGE } else { FAILED });
             }
             print_json(&outcome)?;
         }
-        Ok(status)
+        Ok(status.into())
     }
 }
 

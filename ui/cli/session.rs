@@ -2,20 +2,49 @@
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use symwalk::host::Host;
+use parking_lot::Mutex;
+use symwalk::host::{Asking, Host, Interim, Mode};
 use symwalk::os::files::close_stdout;
 use symwalk::os::signals::{Signal, Signals};
-use symwalk::seam::{ServerEvent, ServerEventKind, ServerState};
+use symwalk::seam::{Answer, Error, ServerEvent, ServerEventKind, ServerState};
 use symwalk::text::visible_line;
+use symwalk::tool::Call;
 use tokio::runtime::Runtime;
 
 use super::Failure;
 
 /// A quick answer shows no spinner at all.
 const QUIET: Duration = Duration::from_millis(200);
+
+/// How many of an answer's doubts have been checked, and of how many.
+#[derive(Clone, Default)]
+pub struct Checked(Arc<Mutex<Option<(usize, usize)>>>);
+
+impl Checked {
+    pub fn hear(&self, interim: Interim) {
+        if let Interim::Checked { done, total } = interim {
+            *self.0.lock() = Some((done, total));
+        }
+    }
+
+    /// The count, if there is one yet, and then what a server is doing.
+    pub fn before(&self, activity: &str) -> String {
+        let count = self.0.lock().map(|(done, total)| format!("checking {} of {total} other matches: ", done + 1));
+        count.unwrap_or_default() + activity
+    }
+}
+
+/// Asks, and shows what servers are doing meanwhile.
+pub async fn ask(host: &Host, call: &Call, mode: Mode) -> Result<Answer, Error> {
+    let asking = async |checked: Checked| {
+        host.ask(call, Asking { mode, listener: Some(&|interim| checked.hear(interim)), ..Asking::default() }).await
+    };
+    with_progress(host, asking).await
+}
 
 pub fn runtime() -> Result<Runtime, Failure> {
     Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?)
@@ -50,7 +79,10 @@ async fn interrupted() -> Result<ExitCode, Failure> {
 }
 
 /// Shows what servers are doing on a terminal's stderr while `work` runs, and leaves no trace.
-pub async fn with_progress<T>(host: &Host, work: impl Future<Output = T>) -> T {
+/// `work` is given a place to say how far it is in checking an answer.
+pub async fn with_progress<T, F: Future<Output = T>>(host: &Host, work: impl FnOnce(Checked) -> F) -> T {
+    let checked = Checked::default();
+    let work = work(checked.clone());
     if !io::stderr().is_terminal() {
         return work.await;
     }
@@ -61,7 +93,7 @@ pub async fn with_progress<T>(host: &Host, work: impl Future<Output = T>) -> T {
         tokio::select! {
             biased;
             value = &mut work => return value,
-            _ = ticks.tick() => spinner.get_or_insert_with(new_spinner).set_message(message.clone()),
+            _ = ticks.tick() => spinner.get_or_insert_with(new_spinner).set_message(checked.before(&message)),
             Ok(ServerEvent { provider, kind, .. }) = events.recv() => match kind {
                 ServerEventKind::State(ServerState::Ready) | ServerEventKind::QueryBegan(_) => {
                     message = visible_line(&format!("{provider} answering")).into();

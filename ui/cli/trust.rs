@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use symwalk::host::{self, Host, HostError, Options, Purpose};
-use symwalk::seam::{Code, Error};
+
 use symwalk::text::visible_line;
 
 use super::{Failure, output};
@@ -48,30 +48,36 @@ fn listed(host: &Host) -> String {
 /// Opens a host whose workspace config, if it has one, is trusted. The config may have errors.
 pub fn open_trusted(options: Options, root: PathBuf) -> Result<Arc<Host>, Failure> {
     let host = Host::open_despite_errors(options.clone(), root.clone(), Purpose::Command)?;
-    let Some(question) = host.trust_question() else { return Ok(host) };
-    let (name, programs) = (root.display().to_string(), listed(&host));
-    let refusal = Error::new(
-        Code::Untrusted,
-        format!(
-            "the cordis.yml of {name} names programs to run, and is new or has been edited\n\
-         read it, then run `symwalk trust` there; --trust allows it for one run"
-        ),
-    );
-    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
-        return Err(refusal.into());
+    match host.has_pending_config().then(|| ask(&host)).transpose()? {
+        Some(Err(HostError::Config(_))) => Ok(Host::open_despite_errors(options, root, Purpose::Command)?),
+        Some(Err(error)) => Err(error.into()),
+        Some(Ok(())) | None => Ok(host),
     }
+}
+
+/// To be called where a server would start without trust.
+pub fn require(host: &Host) -> Result<(), Failure> {
+    Ok(ask(host)??)
+}
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Fails unless a person says yes, and then gives the outcome of granting.
+fn ask(host: &Host) -> Result<Result<(), HostError>, Failure> {
+    let Some(question) = host.trust_question().filter(|_| can_ask()) else {
+        return Err(host.refusal_of_trust().into());
+    };
+    let (name, programs) = (host.root().display().to_string(), listed(host));
     output::say_rendered(&format!("{}{programs}", visible_line(&name)));
     io::Write::write_all(&mut io::stderr(), format!("{} [y/N] ", visible_line(&question)).as_bytes())?;
     let mut reply = String::new();
     io::stdin().read_line(&mut reply)?;
     if !matches!(reply.trim().to_lowercase().as_str(), "y" | "yes") {
-        return Err(refusal.into());
+        return Err(host.refusal_of_trust().into());
     }
-    match host.grant_trust() {
-        Ok(()) => Ok(host),
-        Err(HostError::Config(_)) => Ok(Host::open_despite_errors(options, root, Purpose::Command)?),
-        Err(error) => Err(error.into()),
-    }
+    Ok(host.grant_trust())
 }
 
 /// Opens a trusted host with a valid config, and shows its warnings.

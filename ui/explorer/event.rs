@@ -45,6 +45,13 @@ pub enum Event {
         origin: Origin,
         outcome: Result<Found, Error>,
     },
+    /// The server has answered, and the name's other occurrences are being checked.
+    Checking {
+        ticket: Ticket,
+        /// What is confirmed, if that has grown.
+        found: Option<Found>,
+        left: usize,
+    },
     Items {
         ticket: Ticket,
         items: Vec<Item>,

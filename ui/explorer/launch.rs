@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use ratatui::layout::Size;
 use symwalk::host::{self, Host, Options, Purpose};
-use symwalk::log::Recorder;
 
 use super::input::background_from_environment;
 use super::keymap::Keymap;
@@ -61,13 +60,10 @@ impl Launch {
         open: impl FnOnce(&mut State),
     ) -> Result<Ending, Failure> {
         let host = Host::open(options, root.into(), purpose)?;
-        let recorder = record
-            .map(|file| Recorder::open(file, root).map(|it| it.quoting(host.registry())))
-            .transpose()
-            .map_err(Failure::usage)?;
+        record.iter().try_for_each(|file| host.record_to(file)).map_err(Failure::usage)?;
         let mut state = State::new(root.into(), Size::ZERO, self.keymap, setup_of(&host, None), Instant::now());
         (state.mouse, state.background) = (self.mouse, self.look.adapts.and_then(|(_, background)| background));
         open(&mut state);
-        Ok(runtime::run(Session { state, look: self.look, host, recorder }, self.early)?)
+        Ok(runtime::run(Session { state, look: self.look, host }, self.early)?)
     }
 }

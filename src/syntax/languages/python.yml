@@ -12,6 +12,7 @@ opaque:
   - "'''(?s:[^\\\\]|\\\\.)*?'''"
   - '"(?:[^"\\\n]|\\(?s:.))*"'
   - '''(?:[^''\\\n]|\\(?s:.))*'''
+named_arguments: true
 imports: '(?m)^[ \t]*(?:from|import)[ \t]+([\w.]+)'
 wildcards: '(?m)^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]+\*'
 

@@ -13,6 +13,7 @@ opaque:
   - '\b[bc]?r(?:"[^"]*"|#"(?s:.*?)"#|##"(?s:.*?)"##|###"(?s:.*?)"###)'
   - '"(?s:[^"\\]|\\.)*"'
   - '''(?:[^''\\]|\\.)'''
+quoted: [['{', '}'], ['{', ':']]
 imports: '\buse\s+([\w:]+)'
 wildcards: '\buse\s+([\w:]+)::\*'
 # `use a::{self}` declares `a` from a line of its own.

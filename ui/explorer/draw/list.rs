@@ -44,10 +44,10 @@ pub fn draw(state: &State, slot: &Slot, area: Rect, focused: bool, canvas: &mut 
                     let row = canvas.right(row, &tag(state, group, hit, row.width / 3));
                     excerpt(state, &hit.snippet, hit.mark.clone(), row, canvas);
                 }
-                Row::More { shown } => {
+                Row::Unconfirmed { shown } => {
                     canvas.text(
                         row,
-                        &format!("{} {shown} more by name", if list.more_open { "▾" } else { "▹" }),
+                        &format!("{} {shown} unconfirmed, by name", if list.unconfirmed_folded { "▹" } else { "▾" }),
                         Role::Warning,
                     );
                 }
@@ -72,7 +72,7 @@ fn spaced(line: Line) -> Line {
 
 fn file(state: &State, list: &HitList, group: &Group, shown: usize, row: Rect, canvas: &mut Canvas) {
     let row = canvas.text(row, if group.folded { "▹ " } else { "▾ " }, Role::Dim);
-    let count = format!(" ({shown}){}", if list.is_extra(group) { " by name" } else { "" });
+    let count = format!(" ({shown}){}", if list.is_extra(group) { " unconfirmed" } else { "" });
     let name = group.path.as_ref().map_or_else(|| group.label.to_string(), |path| state.short_path(path));
     let row = canvas.text(row, &glyph::keep_end(&name, usize::from(row.width).saturating_sub(count.len())), Role::Path);
     canvas.text(row, &count, Role::Dim);

@@ -121,7 +121,7 @@ fn lines(state: &State, view: &View, document: &Document, area: Rect, canvas: &m
 /// The hits of the list in front that are on screen. Those of a changed file would tint the wrong text.
 fn hits(state: &State, view: &View, height: u16) -> Vec<Range> {
     let Some(list) = state.slot().map(|slot| &slot.list) else { return Vec::new() };
-    let groups = list.groups.iter().filter(|group| list.more_open || !list.is_extra(group));
+    let groups = list.groups.iter().filter(|group| !list.unconfirmed_folded || !list.is_extra(group));
     let hits =
         groups.filter(|group| group.path.as_deref().is_some_and(|path| path.as_os_str() == view.path.as_os_str()));
     let lines = view.lines(height);

@@ -4,7 +4,7 @@ use std::ops::Range as Bytes;
 use std::path::Path;
 use std::sync::Arc;
 
-use symwalk::language::{is_test_path, test_lines};
+use symwalk::language::{is_stub, is_test_path, test_lines};
 use symwalk::seam::{Answer, Location, QueryResult, Range};
 use symwalk::text::{Text, offset_in_line};
 use symwalk::tool::locations_by_file;
@@ -19,7 +19,7 @@ const CONTEXT_BYTES: usize = 400;
 pub enum Origin {
     /// From the provider that the file is routed to.
     Routed,
-    /// By name, beside a server's answer.
+    /// By name: what a server could not confirm, or what stands in until it has answered.
     ByName,
 }
 
@@ -57,7 +57,7 @@ impl Group {
     }
 
     pub fn is_stub(&self) -> bool {
-        [".pyi", ".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| self.label.ends_with(ending))
+        is_stub(Path::new(&*self.label))
     }
 }
 
@@ -72,8 +72,11 @@ impl Found {
         let groups = match &answer.result {
             QueryResult::Hover { .. } => Vec::new(),
             QueryResult::Locations { resolved_workspace_uri, locations } => {
-                let files = locations_by_file(locations, resolved_workspace_uri).into_iter();
-                files.map(|(label, locations)| group(label, &locations, origin, &read)).collect()
+                let groups = |locations, origin| {
+                    let (files, read) = (locations_by_file(locations, resolved_workspace_uri).into_iter(), &read);
+                    files.map(move |(label, locations)| group(label, &locations, origin, read))
+                };
+                groups(locations, origin).chain(groups(&answer.unconfirmed, Origin::ByName)).collect()
             }
         };
         Self { answer, groups }

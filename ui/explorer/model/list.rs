@@ -22,8 +22,8 @@ pub enum Row {
         group: usize,
         hit: usize,
     },
-    /// The fold over the by-name matches that the server did not give.
-    More {
+    /// The fold over the matches by name that the server could not confirm.
+    Unconfirmed {
         shown: usize,
     },
 }
@@ -37,29 +37,30 @@ pub struct HitList {
     pub rows: Vec<Row>,
     pub scroll: Scroll,
     pub filter: String,
-    pub more_open: bool,
+    pub unconfirmed_folded: bool,
     /// Whether the reader has chosen a row.
     pub touched: bool,
     pub counts: Counts,
     /// Whether the routed provider has answered. Until then the by-name matches stand in.
     answered: bool,
     hide_tests: bool,
-    /// The hits that pass the filters, folded or not, less those under a closed `More`.
+    /// The hits that pass the filters, folded or not, less those under a folded `Unconfirmed`.
     passing: Vec<(usize, usize)>,
 }
 
-/// Of the list proper, without what lies under `More`.
+/// Of the list proper, without what lies under `Unconfirmed`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Counts {
     pub total: usize,
     pub shown: usize,
     pub hidden_tests: usize,
+    pub unconfirmed: usize,
     /// Rows with no filter or fold, so that a pane keeps its height while they change.
     pub rows: usize,
 }
 
 impl HitList {
-    /// Puts in the groups of one origin, keeping the reader's place, folds and seen marks.
+    /// Puts in an answer, or what stands in for one, keeping the reader's place, folds and seen marks.
     pub fn replace(&mut self, origin: Origin, mut groups: Vec<Group>) {
         self.rearrange(|list| {
             let seen: HashSet<_> = list.keys(|_, hit| hit.seen).collect();
@@ -70,18 +71,9 @@ impl HitList {
                     hit.seen = seen.contains(&(group.label.clone(), hit.range.start));
                 }
             }
-            list.groups.retain(|group| group.origin != origin);
-            list.groups.extend(groups);
+            list.groups = groups;
             list.groups.sort_by_key(|group| (group.origin, group.is_stub()));
             list.answered |= origin == Origin::Routed;
-
-            if list.groups.iter().any(|group| group.origin == Origin::ByName) {
-                let routed: HashSet<_> = list.keys(|group, _| group.origin == Origin::Routed).collect();
-                for group in list.groups.iter_mut().filter(|group| group.origin == Origin::ByName) {
-                    group.hits.retain(|hit| !routed.contains(&(group.label.clone(), hit.range.start)));
-                }
-                list.groups.retain(|group| !group.hits.is_empty());
-            }
         });
     }
 
@@ -126,8 +118,8 @@ impl HitList {
             Some(Row::File { group, .. } | Row::Hit { group, .. }) => {
                 self.rearrange(|list| list.groups[group].folded = folded.unwrap_or(!list.groups[group].folded));
             }
-            Some(Row::More { .. }) => {
-                self.more_open = !folded.unwrap_or(self.more_open);
+            Some(Row::Unconfirmed { .. }) => {
+                self.unconfirmed_folded = folded.unwrap_or(!self.unconfirmed_folded);
                 self.rebuild();
             }
             None => {}
@@ -153,6 +145,10 @@ impl HitList {
 
     pub fn is_extra(&self, group: &Group) -> bool {
         self.answered && group.origin == Origin::ByName
+    }
+
+    pub fn is_answered(&self) -> bool {
+        self.answered
     }
 
     pub fn stands_in(&self) -> bool {
@@ -209,7 +205,8 @@ impl HitList {
     pub fn export(&self) -> String {
         let line = |&(group, hit): &(usize, usize)| {
             let (label, hit) = (&self.groups[group].label, &self.groups[group].hits[hit]);
-            format!("{}:{}: {}\n", visible_line(label), Cursor::from(hit.range.start), visible(&hit.snippet.text))
+            let mark = if self.is_extra(&self.groups[group]) { "[unconfirmed] " } else { "" };
+            format!("{}:{}: {mark}{}\n", visible_line(label), Cursor::from(hit.range.start), visible(&hit.snippet.text))
         };
         self.passing.iter().map(line).collect()
     }
@@ -218,7 +215,7 @@ impl HitList {
         match self.selected_row()? {
             Row::File { group, .. } => Some(self.passing.partition_point(|at| at.0 < group)),
             Row::Hit { group, hit } => self.passing.binary_search(&(group, hit)).ok(),
-            Row::More { .. } => None,
+            Row::Unconfirmed { .. } => None,
         }
     }
 
@@ -233,25 +230,23 @@ impl HitList {
             Row::Hit { group, hit } => {
                 Some((self.groups[group].label.clone(), Some(self.groups[group].hits[hit].range.start)))
             }
-            Row::More { .. } => None,
+            Row::Unconfirmed { .. } => None,
         }
     }
 
     /// Makes a change, then selects the same hit, or failing that its file, or the first row.
     fn rearrange(&mut self, change: impl FnOnce(&mut Self)) {
-        let (was_answered, on_more) = (self.answered, matches!(self.selected_row(), Some(Row::More { .. })));
+        let on_more = matches!(self.selected_row(), Some(Row::Unconfirmed { .. }));
         let key = self.selected_row().filter(|_| self.touched).and_then(|row| self.key(row));
         change(self);
-        if let Some((label, Some(at))) = key.as_ref().filter(|_| self.answered && !was_answered) {
-            // The reader may be on a stand-in that the server did not confirm.
-            let on_extra = self.keys(|group, _| self.is_extra(group)).any(|key| key.0 == *label && key.1 == *at);
-            self.more_open |= on_extra;
-        }
+
         self.rebuild();
         let find = |key: &Key| self.rows.iter().position(|&row| self.key(row).as_ref() == Some(key));
         let same = key.and_then(|key| find(&key).or_else(|| find(&(key.0, None))));
-        let more = || self.rows.iter().position(|row| on_more && self.touched && matches!(row, Row::More { .. }));
-        self.scroll.selected = same.or_else(more).unwrap_or(0);
+        let more =
+            || self.rows.iter().position(|row| on_more && self.touched && matches!(row, Row::Unconfirmed { .. }));
+        let first = usize::from(self.counts.shown == 0 && self.rows.len() > 1 && self.answered);
+        self.scroll.selected = same.or_else(more).unwrap_or(first);
         self.leave_open_file();
     }
 
@@ -285,7 +280,8 @@ impl HitList {
                 if !shown.is_empty() {
                     more.get_or_insert((rows.len(), 0)).1 += shown.len();
                 }
-                if !self.more_open {
+                counts.unconfirmed += group.hits.len();
+                if self.unconfirmed_folded {
                     continue;
                 }
             } else {
@@ -299,7 +295,7 @@ impl HitList {
             passing.extend(shown.into_iter().map(|hit| (index, hit)));
         }
         if let Some((at, shown)) = more {
-            rows.insert(at, Row::More { shown });
+            rows.insert(at, Row::Unconfirmed { shown });
             counts.rows += 1;
         }
         (self.rows, self.passing, self.counts) = (rows, passing, counts);

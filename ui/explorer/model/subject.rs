@@ -22,6 +22,10 @@ pub enum Status {
     Waiting {
         since: Instant,
     },
+    /// The server's answer is on show, and this many other occurrences are still to be checked.
+    Checking {
+        left: usize,
+    },
     Cancelled,
     Failed(Error),
     Answered(Answer),
@@ -44,7 +48,7 @@ pub struct Slot {
 
 impl Slot {
     pub fn is_waiting(&self) -> bool {
-        matches!(self.status, Status::Waiting { .. })
+        matches!(self.status, Status::Waiting { .. } | Status::Checking { .. })
     }
 
     pub fn has_failed(&self) -> bool {
@@ -134,15 +138,27 @@ impl Subject {
         Call::new(operation, self.place.path.strip_prefix(root).unwrap_or(&self.place.path), self.place.at.into())
     }
 
+    /// Takes in a part of an answer.
+    pub fn grow(&mut self, operation: Operation, found: Option<Found>, left: usize) {
+        if let Some(found) = found {
+            self.receive(operation, Origin::Routed, Ok(found));
+        }
+        self[operation].status = Status::Checking { left };
+    }
+
     pub fn receive(&mut self, operation: Operation, origin: Origin, outcome: Result<Found, Error>) {
         let language = language_of(&self.place.path);
         let slot = &mut self[operation];
         match (outcome, origin) {
             (Ok(Found { answer, mut groups }), _) => {
                 match &answer.result {
+                    QueryResult::Locations { .. } if origin == Origin::ByName && slot.list.is_answered() => {}
                     QueryResult::Locations { .. } => {
                         // Only the order of matches by name means anything.
-                        for group in groups.iter_mut().filter(|_| !answer.provider.is_builtin()) {
+                        for group in groups
+                            .iter_mut()
+                            .filter(|group| group.origin == Origin::Routed && !answer.provider.is_builtin())
+                        {
                             group.hits.sort_by_key(|hit| hit.range.start);
                         }
                         slot.list.replace(origin, groups);

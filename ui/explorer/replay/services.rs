@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use symwalk::host::Host;
+use symwalk::host::{Asking, Host, Mode};
 use symwalk::log::{Progress, Reader, difference};
 use symwalk::seam::{Cancel, Code};
 
@@ -50,7 +50,7 @@ impl ReplayServices {
                 std::mem::take(&mut self.asking).give_up();
                 let cancel = self.asking.clone();
                 tokio::spawn(async move {
-                    let again = match host.ask(&call, &cancel).await {
+                    let again = match host.ask(&call, Asking { cancel, ..Asking::aside(Mode::Complete) }).await {
                         Err(error) if error.code == Code::Cancelled => return,
                         Err(error) if error.code == Code::Untrusted => Again::Refused(error),
                         today => {

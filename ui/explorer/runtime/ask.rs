@@ -1,84 +1,121 @@
-//! One question, put to the file's provider and also answered by name.
+//! One question. Matches by name stand in until the server answers, and its answer is shown while it is checked.
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use symwalk::host::Host;
-use symwalk::log::Recorder;
+use parking_lot::Mutex;
+use symwalk::host::{Asking, Host, Interim, Mode};
 use symwalk::os::memory;
-use symwalk::seam::{Answer, Cancel, Error, Operation};
+use symwalk::seam::{Answer, Cancel, Error};
 use symwalk::tool::Call;
+use tokio::sync::Notify;
 
-use super::{Outbox, load};
-use crate::explorer::event::{Event, Ticket};
+use super::{Outbox, load, setup_of};
+use crate::explorer::event::{Asker, Event, Ticket};
 use crate::explorer::model::{Found, Origin};
 use crate::explorer::theme::Role;
 
 /// A server that answers within this time needs no stand-in, and has the processor to itself.
 const HEAD_START: Duration = Duration::from_millis(40);
+/// An answer that is complete this soon after the server's own is shown only once.
+const ONE_FRAME: Duration = Duration::from_millis(8);
+/// The pause between two updates of an answer that is being checked.
+const BEAT: Duration = Duration::from_millis(100);
 
-pub struct Asking {
+pub struct Question {
     pub host: Arc<Host>,
     pub outbox: Outbox,
-    pub recorder: Option<Arc<Recorder>>,
+    pub asker: Asker,
     pub ticket: Ticket,
     pub call: Call,
     pub cancel: Cancel,
 }
 
-impl Asking {
+/// The latest of an answer that is being checked.
+#[derive(Default)]
+struct Checking {
+    grown: Option<Answer>,
+    left: usize,
+    has_begun: bool,
+}
+
+impl Question {
     pub async fn run(self) {
-        let by_server = !self.host.registry().route(&self.call.file_path).is_ok_and(|route| route.id.is_builtin());
-        let mut routed = pin!(self.routed());
+        let providers = self.host.providers();
+        let by_server = !self.host.provider_of(&self.call.file_path).is_ok_and(|id| id.is_builtin());
+        if self.host.providers() != providers {
+            self.outbox.send(Event::SetUp(setup_of(&self.host, None)));
+        }
+        let checking = Mutex::new(Checking::default());
+        let mut routed = pin!(self.routed(&checking));
         match tokio::time::timeout(HEAD_START, &mut routed).await {
-            Ok(wanted) if wanted && by_server => self.by_name().await,
+            Ok(answered) if !answered && by_server => self.by_name().await,
             Ok(_) => {}
-            Err(_) if by_server => _ = tokio::join!(routed, self.by_name()),
+            Err(_) if by_server && !checking.lock().has_begun => _ = tokio::join!(routed, self.by_name()),
             Err(_) => _ = routed.await,
         }
     }
 
-    /// Whether answers by name would add to this one.
-    async fn routed(&self) -> bool {
-        let began = Instant::now();
-        let outcome = self.host.ask(&self.call, &self.cancel).await;
-        let took = began.elapsed();
-        let complete = outcome
-            .as_ref()
-            .is_ok_and(|answer| answer.provider.is_builtin() || self.call.operation == Operation::Hover);
-        let recorded = self
-            .recorder
-            .clone()
-            .filter(|_| self.cancel.reason().is_none())
-            .map(|recorder| (recorder, outcome.clone()));
-        self.deliver(Origin::Routed, outcome).await;
-        if let Some((recorder, outcome)) = recorded {
-            let (call, limits) = (self.call.clone(), self.host.limits());
-            if let Ok(Err(error)) =
-                tokio::task::spawn_blocking(move || recorder.record(&call, &outcome, limits, took)).await
-            {
-                self.outbox.send(Event::Notice(Role::Error, error.to_string()));
+    /// Whether there was an answer.
+    async fn routed(&self, checking: &Mutex<Checking>) -> bool {
+        let news = Notify::new();
+        let listener = |interim| {
+            let mut checking = checking.lock();
+            match interim {
+                Interim::Answer(answer) => (checking.grown, checking.has_begun) = (Some(answer), true),
+                Interim::Checked { done, total } => checking.left = total - done,
             }
+            news.notify_one();
+        };
+        let (cancel, is_aside) = (self.cancel.clone(), self.asker == Asker::Explorer);
+        let asking = Asking { mode: Mode::Complete, is_aside, listener: Some(&listener), cancel };
+        let show_news = async {
+            news.notified().await;
+            tokio::time::sleep(ONE_FRAME).await;
+            loop {
+                let (grown, left) = {
+                    let mut checking = checking.lock();
+                    (checking.grown.take(), checking.left)
+                };
+                let found = self.with_sources(grown.map(Ok), Origin::Routed).await.and_then(Result::ok);
+                self.outbox.send(Event::Checking { ticket: self.ticket, found, left });
+                tokio::time::sleep(BEAT).await;
+                news.notified().await;
+            }
+        };
+        let outcome = tokio::select! {
+            biased;
+            outcome = self.host.ask(&self.call, asking) => outcome,
+            never = show_news => never,
+        };
+        let answered = outcome.is_ok();
+        self.deliver(outcome, Origin::Routed).await;
+        if let Some(error) = self.host.take_recording_failure() {
+            self.outbox.send(Event::Notice(Role::Error, error.to_string()));
         }
-        !complete
+        answered
     }
 
     async fn by_name(&self) {
-        let outcome = self.call.run(self.host.by_name(), self.host.root(), self.host.limits(), &self.cancel).await;
-        self.deliver(Origin::ByName, outcome).await;
+        let asking = Asking { cancel: self.cancel.clone(), ..Asking::aside(Mode::ByName) };
+        self.deliver(self.host.ask(&self.call, asking).await, Origin::ByName).await;
+        tokio::task::spawn_blocking(memory::release_freed);
     }
 
-    async fn deliver(&self, origin: Origin, outcome: Result<Answer, Error>) {
-        let (ticket, outbox, cancel) = (self.ticket, self.outbox.clone(), self.cancel.clone());
-        let read = move || {
-            let read = |path: &_| cancel.reason().is_none().then(|| load(path).ok()).flatten();
-            let outcome = outcome.map(|answer| Found::new(answer, origin, read));
-            outbox.send(Event::Answered { ticket, origin, outcome });
-            if origin == Origin::ByName {
-                memory::release_freed();
-            }
-        };
-        tokio::task::spawn_blocking(read).await.ok();
+    async fn deliver(&self, outcome: Result<Answer, Error>, origin: Origin) {
+        if let Some(outcome) = self.with_sources(Some(outcome), origin).await {
+            self.outbox.send(Event::Answered { ticket: self.ticket, origin, outcome });
+        }
+    }
+
+    async fn with_sources(
+        &self,
+        outcome: Option<Result<Answer, Error>>,
+        origin: Origin,
+    ) -> Option<Result<Found, Error>> {
+        let (outcome, cancel) = (outcome?, self.cancel.clone());
+        let read = move |path: &_| cancel.reason().is_none().then(|| load(path).ok()).flatten();
+        tokio::task::spawn_blocking(move || outcome.map(|answer| Found::new(answer, origin, read))).await.ok()
     }
 }

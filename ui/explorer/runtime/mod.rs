@@ -16,7 +16,7 @@ use std::time::Instant;
 use crossterm::event::EventStream;
 use futures_util::{FutureExt, StreamExt};
 use symwalk::host::Host;
-use symwalk::log::Recorder;
+
 use symwalk::os::signals::{self, Signal, Signals};
 use tokio::sync::mpsc;
 
@@ -75,7 +75,6 @@ pub struct Session {
     pub state: State,
     pub look: Look,
     pub host: Arc<Host>,
-    pub recorder: Option<Recorder>,
 }
 
 struct Loop {
@@ -88,7 +87,7 @@ struct Loop {
     dirty: bool,
 }
 
-pub fn run(Session { mut state, look, host, recorder }: Session, early: Early) -> io::Result<Ending> {
+pub fn run(Session { mut state, look, host }: Session, early: Early) -> io::Result<Ending> {
     // Servers are spoken to on a thread of their own, so that no reply, however large, holds up a key.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let ending = runtime.block_on(async {
@@ -98,7 +97,7 @@ pub fn run(Session { mut state, look, host, recorder }: Session, early: Early) -
             terminal.ask_background()?;
         }
         state.size = terminal.size()?;
-        let services = Services::new(host.clone(), recorder, early.outbox, early.highlighter);
+        let services = Services::new(host.clone(), early.outbox, early.highlighter);
         let ending = Loop { state, look, terminal, services, effects: VecDeque::new(), dirty: false }
             .run(early.inbox, signals)
             .await;

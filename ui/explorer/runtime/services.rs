@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use symwalk::host::{Host, HostError};
-use symwalk::log::Recorder;
+use symwalk::host::{Asking, Host, HostError, Mode};
+
 use symwalk::os::memory;
 use symwalk::seam::Cancel;
 use symwalk::text::{self, ReadError, Text};
@@ -18,7 +18,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 
 use super::{ask, gather};
-use crate::explorer::event::{Asker, Effect, Event, TerminalEffect, Ticket};
+use crate::explorer::event::{Effect, Event, TerminalEffect, Ticket};
 use crate::explorer::highlight::{Highlighter, Task};
 use crate::explorer::model::{Setup, Target};
 use crate::explorer::replay::ReplayServices;
@@ -48,7 +48,7 @@ impl Outbox {
 
 pub struct Services {
     host: Arc<Host>,
-    recorder: Option<Arc<Recorder>>,
+
     outbox: Outbox,
     highlighter: Highlighter,
     /// Held until the frame is out, so that colouring does not compete with it.
@@ -76,9 +76,9 @@ pub fn setup_of(host: &Host, error: Option<HostError>) -> Setup {
 }
 
 impl Services {
-    pub fn new(host: Arc<Host>, recorder: Option<Recorder>, outbox: Outbox, highlighter: Highlighter) -> Self {
-        let (replay, recorder) = (ReplayServices::new(host.clone(), outbox.clone()), recorder.map(Arc::new));
-        Self { host, recorder, outbox, highlighter, to_colour: None, watcher: None, cancels: HashMap::new(), replay }
+    pub fn new(host: Arc<Host>, outbox: Outbox, highlighter: Highlighter) -> Self {
+        let replay = ReplayServices::new(host.clone(), outbox.clone());
+        Self { host, outbox, highlighter, to_colour: None, watcher: None, cancels: HashMap::new(), replay }
     }
 
     /// Starts passing on what servers do and what changes on disk.
@@ -137,11 +137,10 @@ impl Services {
                 });
             }
             Effect::Ask { ticket, call, asker } => {
-                let (cancel, recorder) =
-                    (self.cancel_for(ticket), self.recorder.clone().filter(|_| asker == Asker::User));
-                tokio::spawn(ask::Asking { host, outbox, recorder, ticket, call, cancel }.run());
+                let cancel = self.cancel_for(ticket);
+                tokio::spawn(ask::Question { host, outbox, asker, ticket, call, cancel }.run());
             }
-            Effect::Warm(call) => drop(tokio::spawn(async move { host.ask(&call, &Cancel::default()).await })),
+            Effect::Warm(call) => drop(tokio::spawn(async move { host.ask(&call, Asking::aside(Mode::Raw)).await })),
             Effect::Gather { ticket, what } => {
                 let cancel = self.cancel_for(ticket);
                 tokio::task::spawn_blocking(move || {
@@ -208,7 +207,7 @@ fn resolve(place: &Place, root: &Path) -> Event {
 }
 
 fn export(host: &Host, path: PathBuf, text: String, overwrite: bool) -> Event {
-    let is_source = |file: PathBuf| host.registry().route(&file).is_ok() || host.by_name().route(&file).is_ok();
+    let is_source = |file: PathBuf| host.is_source(&file);
     let written = if path.exists() && !path.is_file() {
         Err(std::io::Error::other("it is not a regular file"))
     } else if path.canonicalize().is_ok_and(is_source) {

@@ -97,7 +97,7 @@ fn a_stand_in_is_shown_but_never_jumped_to_while_the_answer_is_to_come() {
     let guess = rig.definitions("round_up");
     rig.keys("enter").list(GoToDefinition, Origin::ByName, guess);
     rig.is_at("cart.py:7:15").shows("Waiting for python").shows("by name").shows("def round_up");
-    rig.define("total").is_at("price.py:1:5").shows("1 more by name");
+    rig.define("total").is_at("price.py:1:5").hides("by name");
 }
 
 #[test]
@@ -114,9 +114,23 @@ fn the_servers_answer_keeps_the_readers_place_among_stand_ins() {
         let mut rig = Rig::shop("cart.py:7:15");
         let all = rig.occurrences("total");
         rig.keys("r").list(FindReferences, Origin::ByName, all.clone()).keys(moves);
-        rig.define("total").list(FindReferences, Origin::Routed, all[..4].to_vec());
-        assert_eq!(rig.shows("References 4").shows("1 more by name").previewed().unwrap(), place);
+        rig.define("total").partly_confirm(all[..4].to_vec(), all[4..].to_vec());
+        assert_eq!(rig.shows("References 4+1?").previewed().unwrap(), place);
     }
+}
+
+#[test]
+fn an_answer_is_shown_while_it_is_checked_and_unconfirmed_matches_stay_unfolded() {
+    let mut rig = Rig::shop("cart.py:7:15");
+    let all = rig.occurrences("total");
+    rig.keys("r").define("total").check(all[..2].to_vec(), 3);
+    rig.shows("References 2…").shows("Checking 3 other matches").keys("j");
+    let place = rig.previewed();
+    rig.partly_confirm(all[..2].to_vec(), all[4..].to_vec()).keys("z").hides("Checking");
+    rig.shows("1 unconfirmed: the server has no answer there.").shows("tests/test_price.py (1) unconfirmed");
+    assert_eq!(rig.previewed(), place);
+    let [TerminalEffect::Copy(copied)] = &rig.keys("y").terminal[..] else { panic!("nothing was copied") };
+    assert!(copied.contains("tests/test_price.py:2:12: [unconfirmed] "), "{copied}");
 }
 
 #[test]

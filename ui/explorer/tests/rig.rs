@@ -9,7 +9,9 @@ use crossterm::event::{KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEve
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::Size;
 use symwalk::host::ProviderInfo;
-use symwalk::seam::{Answer, Code, Error, Extension, Hover, Location, Note, Operation, ProviderId, QueryResult, Uri};
+use symwalk::seam::{
+    Answer, Cause, Code, Error, Extension, Hover, Location, Note, Operation, ProviderId, QueryResult, Uri,
+};
 use symwalk::syntax::Syntax;
 use symwalk::text::{Offset, ReadError, Text};
 use symwalk::tool::{Call, Place};
@@ -188,6 +190,29 @@ impl Rig {
         let answer = Answer { provider, result, unconfirmed: Vec::new(), notes: notes.to_vec() };
         let outcome = Ok(Found::new(answer, origin, |path| self.read(path)));
         self.send(Event::Answered { ticket: self.last_asked(operation).0, origin, outcome })
+    }
+
+    /// Gives the references that are confirmed so far.
+    pub fn check(&mut self, locations: Vec<Location>, left: usize) -> &mut Self {
+        let found = Some(self.references(locations, Vec::new()));
+        self.send(Event::Checking { ticket: self.last_asked(Operation::FindReferences).0, found, left })
+    }
+
+    pub fn partly_confirm(&mut self, locations: Vec<Location>, unconfirmed: Vec<Location>) -> &mut Self {
+        let outcome = Ok(self.references(locations, unconfirmed));
+        self.send(Event::Answered {
+            ticket: self.last_asked(Operation::FindReferences).0,
+            origin: Origin::Routed,
+            outcome,
+        })
+    }
+
+    fn references(&self, locations: Vec<Location>, unconfirmed: Vec<Location>) -> Found {
+        let note = Note::Unconfirmed { cause: Cause::NoAnswer, count: unconfirmed.len(), named: Vec::new() };
+        let notes = Vec::from_iter(unconfirmed.first().map(|_| note));
+        let answer =
+            Answer { provider: ProviderId::new("python"), result: locations_of(locations), unconfirmed, notes };
+        Found::new(answer, Origin::Routed, |path| self.read(path))
     }
 
     pub fn list(&mut self, operation: Operation, origin: Origin, locations: Vec<Location>) -> &mut Self {

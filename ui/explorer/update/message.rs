@@ -13,6 +13,7 @@ pub fn summary(slot: &Slot, brief: bool) -> Span {
     let (short, long, role) = match &slot.status {
         Status::Unasked => ("", "", Role::Dim),
         Status::Waiting { .. } => ("…", "waiting", Role::Warning),
+        Status::Checking { .. } => return span(format!("{}…", slot.list.counts.total), Role::Warning),
         Status::Cancelled => ("×", "cancelled", Role::Dim),
         Status::Failed(error) => {
             let (words, role) = failure(error.code);
@@ -22,7 +23,10 @@ pub fn summary(slot: &Slot, brief: bool) -> Span {
         Status::Answered(_) => {
             let counts = slot.list.counts;
             let shown = if counts.shown == counts.total { String::new() } else { format!("{}/", counts.shown) };
-            return span(format!("{shown}{}", counts.total), Role::Text);
+            return match counts.unconfirmed {
+                0 => span(format!("{shown}{}", counts.total), Role::Text),
+                more => span(format!("{shown}{}+{more}?", counts.total), Role::Warning),
+            };
         }
     };
     span(if brief { short.into() } else { long.to_lowercase() }, role)
@@ -52,6 +56,10 @@ impl State {
         match &slot.status {
             Status::Unasked => {}
             Status::Waiting { since } => lines.push(self.waiting(subject, self.now.duration_since(*since).as_secs())),
+            Status::Checking { left } => {
+                let matches = if *left == 1 { "match" } else { "matches" };
+                lines.push(vec![span(format!("Checking {left} other {matches} of the name…"), Role::Dim)]);
+            }
             Status::Cancelled => {
                 lines.push(vec![span(format!("Cancelled. {} asks again.", hint(Action::AskAgain)), Role::Dim)])
             }
@@ -73,7 +81,7 @@ impl State {
             Status::Answered(answer) => {
                 if answer.result.is_empty() {
                     lines.push(self.empty(subject, operation, answer));
-                } else if slot.has_list() && slot.list.counts.shown == 0 {
+                } else if slot.has_list() && slot.list.seen().1 == 0 {
                     let text = format!(
                         "Every hit is hidden: {} changes the filter, {} shows tests.",
                         hint(Action::Search),
@@ -88,7 +96,12 @@ impl State {
                     self.zoom || answer.result.is_empty() || self.first_by_name == self.reading.shown.map(|(id, _)| id);
                 let is_general = |note: &Note| answer.provider.is_builtin() && note.is_about_routing();
                 let notes = answer.notes.iter().filter(|note| **note != Note::ByName && (explain || !is_general(note)));
-                lines.extend(notes.map(|note| vec![span(note.to_string(), role)]));
+                let worded = |note: &Note| match note {
+                    // The list names the places.
+                    Note::Unconfirmed { cause, count, .. } => format!("{count} unconfirmed: {cause}."),
+                    other => other.to_string(),
+                };
+                lines.extend(notes.map(|note| vec![span(worded(note), role)]));
             }
         }
         lines.iter().flat_map(|line| rich::wrap(line, cells, 2)).collect()

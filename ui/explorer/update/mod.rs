@@ -47,6 +47,7 @@ pub fn update(state: &mut State, event: Event) -> Vec<Effect> {
         Event::Coloured(coloured) => state.coloured(coloured),
         Event::Outlined { path, ticket, outline } => state.outlines.receive(&path, ticket, outline),
         Event::Answered { ticket, origin, outcome } => state.answered(ticket, origin, outcome),
+        Event::Checking { ticket, found, left } => state.checking(ticket, found, left),
         Event::Items { ticket, items, progress } => state.gathered(ticket, items, progress),
         Event::Servers(events) => state.servers_spoke(events),
         Event::Checked { id, report } => state.servers.log(&id).check = Some(report),

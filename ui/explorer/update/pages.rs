@@ -121,7 +121,7 @@ impl State {
                 answer.notes.iter().map(ToString::to_string).collect(),
             ),
             Status::Failed(error) => (tool::error_text(error), Vec::new()),
-            Status::Unasked | Status::Waiting { .. } | Status::Cancelled => {
+            Status::Unasked | Status::Waiting { .. } | Status::Checking { .. } | Status::Cancelled => {
                 (String::new(), vec!["There is no answer yet.".into()])
             }
         };

@@ -138,14 +138,20 @@ impl State {
         slots.map(cancel).count() > 0
     }
 
-    pub(super) fn answered(&mut self, ticket: Ticket, origin: Origin, outcome: Result<Found, Error>) {
+    fn asked_with(&mut self, ticket: Ticket) -> Option<(Operation, &mut Subject)> {
         let asked =
             |subject: &Subject| Operation::ALL.into_iter().find(|&operation| subject[operation].ticket == Some(ticket));
-        let Some((operation, subject)) =
-            self.subjects.values_mut().find_map(|subject| Some((asked(subject)?, subject)))
-        else {
-            return;
-        };
+        self.subjects.values_mut().find_map(|subject| Some((asked(subject)?, subject)))
+    }
+
+    pub(super) fn checking(&mut self, ticket: Ticket, found: Option<Found>, left: usize) {
+        let Some((operation, subject)) = self.asked_with(ticket) else { return };
+        subject.grow(operation, found, left);
+        self.deliver();
+    }
+
+    pub(super) fn answered(&mut self, ticket: Ticket, origin: Origin, outcome: Result<Found, Error>) {
+        let Some((operation, subject)) = self.asked_with(ticket) else { return };
         subject.receive(operation, origin, outcome);
         if subject[operation].answer().is_some_and(|answer| answer.provider.is_builtin()) {
             self.first_by_name = self.first_by_name.or(self.reading.shown.map(|(id, _)| id));
@@ -177,7 +183,7 @@ impl State {
                 self.go(target, name, None);
             }
             (Operation::GoToDefinition | Operation::FindReferences | Operation::GoToImplementation, _) => {
-                if total > 0 {
+                if slot.has_list() {
                     self.focus_results();
                 }
             }

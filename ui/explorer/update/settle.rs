@@ -124,7 +124,7 @@ impl State {
             snippets.extend(slot.hover.iter().flat_map(|(_, hover)| hover.snippets()).cloned());
             snippets.extend(rows.iter().filter_map(|row| match *row {
                 Row::Hit { group, hit } => Some(slot.list.groups[group].hits[hit].snippet.clone()),
-                Row::File { .. } | Row::More { .. } => None,
+                Row::File { .. } | Row::Unconfirmed { .. } => None,
             }));
         }
         let Some((view, document)) = self.shown_document() else { return Vec::from_iter(self.snippet_task(snippets)) };

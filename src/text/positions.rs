@@ -2,8 +2,8 @@
 
 use std::ops;
 
+use super::{Offset, Text, utf16_len};
 use crate::seam::{Position, Range};
-use crate::text::{Offset, Text, utf16_len};
 
 /// Counts from the last answer, not from the start of the line: minified code is one line with all the names in it.
 pub struct Positions<'a> {
