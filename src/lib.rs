@@ -6,6 +6,7 @@ pub mod host;
 pub mod language;
 pub mod log;
 pub mod os;
+pub mod project;
 pub mod seam;
 pub mod stdio;
 pub mod syntax;

@@ -9,6 +9,6 @@ mod table;
 mod testing;
 
 pub use files::{routing_extension, script_extension};
-pub use row::{Dialect, Holder, Language, Projects, Sample, Switches};
+pub use row::{Dialect, Holder, Language, Projects, Roots, Sample, Switches};
 pub use table::LANGUAGES;
 pub use testing::{is_test_path, test_lines};

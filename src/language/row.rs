@@ -58,12 +58,28 @@ pub enum Switches {
 pub struct Projects {
     /// Each marks the top of a project.
     pub manifests: &'static [&'static str],
+    /// The manifests that no server reads, so that a change to one changes nothing.
+    pub unread: &'static [&'static str],
     /// Other files that change how a project loads. `*` stands for any text.
     pub settings: &'static [&'static str],
     /// What a server does without a manifest, and the remedy. `None` if it does well.
     pub without: Option<&'static str>,
-    /// Whether servers look for the manifest at the root, rather than upward from each file.
-    pub loads_from_root: bool,
+    pub roots: Roots,
+    /// The folder of installed packages that is looked for above each file.
+    pub packages: Option<&'static str>,
+}
+
+/// Which folder a server must be given as its root in order to load a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Roots {
+    /// Its servers find nested projects themselves.
+    Checkout,
+    NearestManifest,
+    CargoWorkspace,
+    /// The nearest folder with an environment, a type checker's settings or an installable package.
+    PythonProject,
+    /// The top of the sources that the nearest compile database is for.
+    CompileDatabase,
 }
 
 /// A tiny project, for asking a server about where the workspace has nothing suitable.

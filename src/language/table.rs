@@ -1,6 +1,6 @@
 //! The table of languages. Adding a language is a row here and, for answers by name, a rules file.
 
-use super::row::{Dialect, Holder, Language, Projects, Sample, Switches};
+use super::row::{Dialect, Holder, Language, Projects, Roots, Sample, Switches};
 
 const SLASH_COMMENTS: &str = r#"//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*""#;
 const HASH_COMMENTS: &str = r#"#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
@@ -8,6 +8,9 @@ const HASH_COMMENTS: &str = r#"#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
 const MARKUP_COMMENTS: &str = r"(?s:<!--.*?-->)|(?s:<style\b.*?</style>)|(?m:^\s*(?://.*|(?s:/\*.*?\*/)))";
 
 const DIALECT: Dialect = Dialect { id: "", extensions: &[], file_names: &[], interpreters: &[], sample: None };
+
+const PROJECTS: Projects =
+    Projects { manifests: &[], unread: &[], settings: &[], without: None, roots: Roots::Checkout, packages: None };
 
 const LANGUAGE: Language = Language {
     name: "",
@@ -17,7 +20,7 @@ const LANGUAGE: Language = Language {
     headers: &[],
     switches: Switches::None,
     test_module_mark: None,
-    projects: Projects { manifests: &[], settings: &[], without: None, loads_from_root: false },
+    projects: PROJECTS,
 };
 
 const fn sample(source: &'static str) -> Option<Sample> {
@@ -45,9 +48,10 @@ pub static LANGUAGES: [Language; 9] = [
         test_module_mark: Some("#[cfg(test)]"),
         projects: Projects {
             manifests: &["Cargo.toml", "rust-project.json"],
-            settings: &["rust-analyzer.toml", "rust-toolchain*", "build.rs"],
+            settings: &["rust-analyzer.toml", "rust-toolchain*", "Cargo.lock"],
             without: Some("the file belongs to no crate that the server can load"),
-            loads_from_root: true,
+            roots: Roots::CargoWorkspace,
+            ..PROJECTS
         },
         ..LANGUAGE
     },
@@ -71,8 +75,9 @@ pub static LANGUAGES: [Language; 9] = [
         projects: Projects {
             manifests: &["pyproject.toml", "pyrightconfig.json", "ty.toml", "setup.py", "setup.cfg"],
             settings: &["uv.lock", "poetry.lock", "requirements*.txt"],
-            without: None,
-            loads_from_root: true,
+            unread: &["setup.py"],
+            roots: Roots::PythonProject,
+            ..PROJECTS
         },
         ..LANGUAGE
     },
@@ -113,19 +118,13 @@ pub static LANGUAGES: [Language; 9] = [
             },
         ],
         projects: Projects {
-            manifests: &["tsconfig.json", "jsconfig.json"],
-            settings: &[
-                "tsconfig*.json",
-                "package.json",
-                "package-lock.json",
-                "pnpm-lock.yaml",
-                "yarn.lock",
-                "deno.json",
-            ],
+            manifests: &["tsconfig.json", "jsconfig.json", "deno.json", "deno.jsonc"],
+            settings: &["tsconfig*.json", "package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"],
             without: Some(
                 "the server sees only this file and what it imports. Add one, or a jsconfig.json, that covers the project",
             ),
-            loads_from_root: false,
+            packages: Some("node_modules"),
+            ..PROJECTS
         },
         ..LANGUAGE
     },
@@ -144,9 +143,8 @@ pub static LANGUAGES: [Language; 9] = [
         switches: Switches::BuildTags,
         projects: Projects {
             manifests: &["go.mod", "go.work"],
-            settings: &[],
             without: Some("the server sees only this folder's package. Create one with `go mod init`"),
-            loads_from_root: true,
+            ..PROJECTS
         },
         ..LANGUAGE
     },
@@ -180,13 +178,14 @@ pub static LANGUAGES: [Language; 9] = [
         headers: &[".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".def", ".tbl", ".inl", ".ipp", ".tcc", ".tpp", ".cuh"],
         switches: Switches::Preprocessor,
         projects: Projects {
-            manifests: &["compile_commands.json", "build/compile_commands.json", "compile_flags.txt"],
+            manifests: &["compile_commands.json", "compile_flags.txt"],
             settings: &[".clangd", ".ccls"],
             without: Some(
                 "the server sees only the files that it has been asked about. Generate one with \
                  `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` or `bear -- make`",
             ),
-            loads_from_root: false,
+            roots: Roots::CompileDatabase,
+            ..PROJECTS
         },
         ..LANGUAGE
     },
@@ -216,12 +215,7 @@ pub static LANGUAGES: [Language; 9] = [
             ..DIALECT
         }],
         prose: Some(r#"(?s:(?:--)?\[=*\[.*?\]=*\])|--.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#),
-        projects: Projects {
-            manifests: &[".luarc.json", ".luarc.jsonc"],
-            settings: &[],
-            without: None,
-            loads_from_root: true,
-        },
+        projects: Projects { manifests: &[".luarc.json", ".luarc.jsonc"], roots: Roots::NearestManifest, ..PROJECTS },
         ..LANGUAGE
     },
     Language {

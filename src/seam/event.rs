@@ -15,14 +15,18 @@ const BACKLOG: usize = 1024;
 #[derive(Debug, Clone)]
 pub struct ServerEvent {
     pub provider: ProviderId,
-    /// The canonical root: with `provider`, it names one process.
+    /// The canonical workspace root.
     pub root: Arc<Path>,
+    /// The root that the server was given, at or under `root`. With `provider`, it names one process.
+    pub project: Arc<Path>,
     pub at: Instant,
     pub kind: ServerEventKind,
 }
 
 #[derive(Debug, Clone)]
 pub enum ServerEventKind {
+    /// What the process that is about to start is given. It comes before each `Spawned`.
+    Found(Vec<Discovery>),
     Spawned {
         command: PathBuf,
         pid: u32,
@@ -46,6 +50,44 @@ pub enum ServerEventKind {
         elapsed: Duration,
         error: Option<Error>,
     },
+}
+
+/// Something that was found or chosen for a server. It displays as its absolute path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Discovery {
+    ProjectRoot(PathBuf),
+    PythonEnvironment(PathBuf),
+    CompileDatabase(PathBuf),
+    /// Where the server stores its index.
+    Index(PathBuf),
+    BuildOutput(PathBuf),
+}
+
+impl Discovery {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::ProjectRoot(_) => "project root",
+            Self::PythonEnvironment(_) => "Python environment",
+            Self::CompileDatabase(_) => "compile database",
+            Self::Index(_) => "index",
+            Self::BuildOutput(_) => "build output",
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Self::ProjectRoot(path)
+        | Self::PythonEnvironment(path)
+        | Self::CompileDatabase(path)
+        | Self::Index(path)
+        | Self::BuildOutput(path)) = self;
+        path
+    }
+}
+
+impl fmt::Display for Discovery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path().display().fmt(f)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,10 +158,21 @@ impl Events {
     }
 
     /// `kind` is only built while someone listens.
-    pub fn publish(&self, provider: &ProviderId, root: &Arc<Path>, kind: impl FnOnce() -> ServerEventKind) {
+    pub fn publish(
+        &self,
+        provider: &ProviderId,
+        root: &Arc<Path>,
+        project: &Arc<Path>,
+        kind: impl FnOnce() -> ServerEventKind,
+    ) {
         if self.0.receiver_count() > 0 {
-            let event =
-                ServerEvent { provider: provider.clone(), root: root.clone(), at: Instant::now(), kind: kind() };
+            let event = ServerEvent {
+                provider: provider.clone(),
+                root: root.clone(),
+                project: project.clone(),
+                at: Instant::now(),
+                kind: kind(),
+            };
             self.0.send(event).ok();
         }
     }

@@ -14,7 +14,7 @@ mod vocabulary;
 
 pub use cancel::{Cancel, CancelReason};
 pub use error::{Code, Detail, Error};
-pub use event::{Direction, Events, Progress, ServerEvent, ServerEventKind, ServerInfo, ServerState};
+pub use event::{Direction, Discovery, Events, Progress, ServerEvent, ServerEventKind, ServerInfo, ServerState};
 pub use extension::Extension;
 pub use note::{Cause, FilePlaces, Note};
 pub use provider::{Provider, ProviderId, Reply};

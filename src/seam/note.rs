@@ -83,10 +83,6 @@ pub enum Note {
         manifest: &'static str,
         consequence: &'static str,
     },
-    ManifestBelowRoot {
-        manifest: &'static str,
-        folder: PathBuf,
-    },
     AskedFromOutside,
     TooWideToWatch,
     TooWideToSearch {
@@ -166,11 +162,6 @@ impl fmt::Display for Note {
             Self::NoManifest { manifest, consequence } => {
                 write!(f, "No {manifest} was found for this file, so {consequence}.")
             }
-            Self::ManifestBelowRoot { manifest, folder } => write!(
-                f,
-                "The root has no {manifest}; this file's is in {}. If results are missing, use that folder as --root.",
-                folder.display()
-            ),
             Self::AskedFromOutside => f.write_str(
                 "This was asked from outside the root, where some servers miss the workspace's own uses. Ask from one \
                  of those to see them all.",

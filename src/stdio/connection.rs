@@ -24,14 +24,15 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
 
+use super::context::Context;
 use super::framing::{self, Frame, Framer};
 use super::incoming::{self, Located, Message, Refusal};
+use super::launch::Launch;
 use super::outgoing::{Answer, Call};
 use super::process::{Pipes, Process};
 use super::protocol::{self, Abilities, Payload};
-use super::provider::Context;
 use super::remarks::{Tail, sentence};
-use super::resolve_command;
+use super::settings::resolve_command;
 use super::status::Status;
 use crate::os::activity::Sample;
 use crate::seam::{Code, Detail, Direction, Error, ServerEventKind};
@@ -77,8 +78,8 @@ pub struct Connection {
 
 impl Connection {
     /// Starts the process. It is not spoken to before [`Connection::initialise`].
-    pub fn open(context: &Arc<Context>) -> Result<Arc<Self>, Error> {
-        let (settings, root) = (&context.settings, &context.root);
+    pub fn open(context: &Arc<Context>, launch: &Launch) -> Result<Arc<Self>, Error> {
+        let (settings, root) = (&context.settings, &context.workspace);
         let refuse = |why: String| {
             let details = [Detail::Command(settings.command.clone()), Detail::Root(root.display().to_string())];
             Error::of_server(Code::StartFailed, &context.id, why).with(details)
@@ -88,7 +89,7 @@ impl Connection {
             refuse(format!("was not found: {} {place}; install it, or correct `command`", settings.command))
         })?;
         let (process, pipes) =
-            Process::spawn(&program, settings, root).map_err(|error| refuse(format!("could not be run: {error}")))?;
+            Process::spawn(&program, launch, root).map_err(|error| refuse(format!("could not be run: {error}")))?;
         let (outbox, outgoing) = mpsc::unbounded_channel();
         let (ending, endings) = mpsc::channel(1);
         let connection = Arc::new(Self {
@@ -104,6 +105,8 @@ impl Connection {
             stderr: Mutex::new(Tail::new(settings.max_stderr_bytes)),
             stray: Mutex::new(Tail::new(settings.max_stderr_bytes)),
         });
+        context.pulse.follow(connection.pid);
+        context.publish(|| ServerEventKind::Found(launch.found.clone()));
         context.publish(|| ServerEventKind::Spawned { command: connection.program.clone(), pid: connection.pid });
         context.set_state(connection.status().state());
         tokio::spawn(connection.clone().supervise(process, pipes, outgoing, endings));
@@ -351,6 +354,7 @@ impl Connection {
         self.update(|status| {
             status.heard += 1;
             incoming::observe(&method, params, status);
+            self.context.pulse.set_announcements(status.work.announcements);
         });
         if let Some(id) = id {
             let outcome = incoming::answer(&method, params, &self.context.settings, &self.context.root);

@@ -10,10 +10,11 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::protocol;
 use super::protocol::Locations;
 use super::remarks::{Weight, sentence};
+use super::settings::Settings;
 use super::status::Status;
-use super::{Settings, protocol};
 use crate::seam::{Progress, Uri};
 
 const SERVER_STATUS: &str = "experimental/serverStatus";
@@ -109,8 +110,7 @@ pub fn observe(method: &str, params: Option<&RawValue>, status: &mut Status) -> 
             status.remarks.add(Weight::Shown, &said.message);
         }
         notification::LogMessage::METHOD => {
-            let said = read::<Said>(params)
-                .filter(|said| said.kind == MessageType::ERROR || said.kind == MessageType::WARNING)?;
+            let said = read::<Said>(params).filter(|said| said.kind == MessageType::ERROR)?;
             status.remarks.add(Weight::Logged, &said.message);
         }
         SERVER_STATUS => {

@@ -5,16 +5,22 @@
 
 mod columns;
 mod connection;
+mod context;
+mod dependencies;
+mod disk;
+mod final_definition;
 mod framing;
 mod freshness;
-mod includers;
+mod hold;
 mod incoming;
+mod launch;
 mod locations;
 mod outgoing;
 mod process;
-mod project;
 mod protocol;
 mod provider;
+mod pulse;
+mod question;
 mod quirks;
 mod readiness;
 mod remarks;
@@ -22,8 +28,10 @@ mod results;
 mod server;
 mod settings;
 mod status;
+mod stored_index;
 mod worker;
 
+pub use hold::Hold;
 pub use provider::StdioProvider;
 pub use quirks::counts_code_points;
 pub use settings::{Settings, is_secret_name, resolve_command};

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::{sleep, timeout};
 
-use super::Settings;
+use super::launch::Launch;
 use crate::os::group::{self, Group};
 
 const SWEEP_POLL: Duration = Duration::from_millis(5);
@@ -28,9 +28,9 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(program: &Path, settings: &Settings, root: &Path) -> io::Result<(Self, Pipes)> {
+    pub fn spawn(program: &Path, launch: &Launch, root: &Path) -> io::Result<(Self, Pipes)> {
         let mut command = Command::from(group::leader(program));
-        command.args(&settings.args).env_clear().envs(settings.environment()).env("PWD", root).current_dir(root);
+        command.args(&launch.args).env_clear().envs(&launch.env).env("PWD", root).current_dir(root);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut leader = command.spawn()?;
         let (Some(id), Some(stdin), Some(stdout), Some(stderr)) =

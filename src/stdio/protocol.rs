@@ -13,8 +13,8 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Settings;
 use super::quirks::Quirks;
+use super::settings::Settings;
 use crate::seam::{Hover, Location, Operation, Position, Range, ServerInfo, Uri};
 use crate::workspace::ChangeKind;
 

@@ -1,48 +1,56 @@
-//! One configured server: a queue for each root that it is asked about.
+//! One configured server: a queue for each project that it is asked about.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
+use indexmap::IndexMap;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::Settings;
-use super::includers::ChangedHeaders;
+use super::context::{Context, Entry};
+use super::dependencies::Dependencies;
+use super::hold::Hold;
+use super::quirks::is_unresolved;
+use super::settings::Settings;
 use super::worker::{Job, Order, Worker};
-use crate::language::routing_extension;
-use crate::seam::{
-    Cancel, CancelReason, Code, Error, Events, Extension, Mapping, Provider, ProviderId, Reply, Request,
-    ServerEventKind, ServerState,
-};
+use crate::project::Project;
+use crate::seam::{Cancel, Error, Events, Mapping, Provider, ProviderId, Reply, Request};
 use crate::workspace::{Reach, canonical_root};
+
+/// Past this many projects, the idle one that was used longest ago loses its process.
+const MAX_PROJECTS: usize = 4;
 
 /// Dropping it ends its servers too, but only [`StdioProvider::shutdown`] waits for that.
 pub struct StdioProvider {
-    id: ProviderId,
-    languages: BTreeMap<Extension, Arc<str>>,
-    settings: Settings,
-    reach: Reach,
-    events: Events,
+    entry: Entry,
+    dependencies: Arc<Dependencies>,
     orders: watch::Sender<Order>,
-    queues: Mutex<HashMap<PathBuf, Queue>>,
+    holds: watch::Sender<usize>,
+    /// The most recently used is last. Each query in flight has a handle, and the worker ends with the last handle.
+    queues: Mutex<IndexMap<Project, Arc<Queue>>>,
+    /// The order that each worker has carried out, those that are on their way out included.
+    obeyed: Mutex<Vec<watch::Receiver<Order>>>,
 }
 
-#[derive(Clone)]
 struct Queue {
     context: Arc<Context>,
     jobs: mpsc::UnboundedSender<Job>,
-    obeyed: watch::Receiver<Order>,
 }
 
 impl StdioProvider {
-    /// Starts nothing: the first query in a root does.
+    /// Starts nothing: the first query in a project does.
     pub fn new(id: ProviderId, mapping: &Mapping, settings: Settings, reach: Reach, events: Events) -> Arc<Self> {
         let languages = mapping.languages().map(|(extension, language)| (extension.clone(), language.into())).collect();
-        let orders = watch::Sender::new(Order::Run(0));
-        Arc::new(Self { id, languages, settings, reach, events, orders, queues: Mutex::default() })
+        Arc::new(Self {
+            entry: Entry { id, languages, settings, events },
+            dependencies: Arc::new(Dependencies::new(reach)),
+            orders: watch::Sender::new(Order::Run(0)),
+            holds: watch::Sender::new(0),
+            queues: Mutex::default(),
+            obeyed: Mutex::default(),
+        })
     }
 
     /// Ends its processes for good, in bounded time. Waiting and later queries are `LSP_DISPOSED`.
@@ -55,107 +63,107 @@ impl StdioProvider {
         self.order(|order| if let Order::Run(number) = order { Order::Run(number + 1) } else { order }).await;
     }
 
+    /// Spares the server from reading a file again for each of many questions about it.
+    pub fn hold(&self) -> Hold {
+        Hold::new(&self.holds)
+    }
+
     async fn order(&self, next: impl FnOnce(Order) -> Order) {
         self.orders.send_modify(|order| *order = next(*order));
-        let queues: Vec<_> = self.queues.lock().values().map(|queue| queue.obeyed.clone()).collect();
-        for mut obeyed in queues {
+        let workers = self.obeyed.lock().clone();
+        for mut obeyed in workers {
             // A worker that is gone has obeyed.
             obeyed.wait_for(|obeyed| *obeyed == *self.orders.borrow()).await.ok();
         }
     }
 
-    fn queue(&self, root: PathBuf) -> Queue {
+    fn queue(&self, project: Project) -> Arc<Queue> {
         let mut queues = self.queues.lock();
         // A worker ends with the runtime that it was started on.
-        if let Some(queue) = queues.get(&root).filter(|queue| !queue.jobs.is_closed()) {
-            return queue.clone();
-        }
-        let context = Arc::new(Context {
-            id: self.id.clone(),
-            root: root.as_path().into(),
-            languages: self.languages.clone(),
-            settings: self.settings.clone(),
-            reach: self.reach,
-            events: self.events.clone(),
-            changed_headers: Mutex::default(),
-            state: Mutex::new(ServerState::Stopped),
-        });
+        let running = queues.shift_remove(&project).filter(|queue| !queue.jobs.is_closed());
+        let queue = running.unwrap_or_else(|| self.start_worker(project.clone()));
+        queues.insert(project, queue.clone());
+        queue
+    }
+
+    fn start_worker(&self, project: Project) -> Arc<Queue> {
+        let context = Arc::new(Context::new(&self.entry, project));
         let (jobs, inbox) = mpsc::unbounded_channel();
         let (report, obeyed) = watch::channel(*self.orders.borrow());
-        tokio::spawn(Worker::new(context.clone()).run(inbox, self.orders.subscribe(), report));
-        queues.entry(root).insert_entry(Queue { context, jobs, obeyed }).get().clone()
+        let worker = Worker::new(context.clone(), self.dependencies.clone(), self.holds.subscribe());
+        tokio::spawn(worker.run(inbox, self.orders.subscribe(), report));
+        let mut workers = self.obeyed.lock();
+        workers.retain(|obeyed| obeyed.has_changed().is_ok());
+        workers.push(obeyed);
+        Arc::new(Queue { context, jobs })
+    }
+
+    fn end_surplus_workers(&self) {
+        let mut queues = self.queues.lock();
+        let mut surplus = queues.len().saturating_sub(MAX_PROJECTS);
+        queues.retain(|_, queue| {
+            let ends = surplus > 0 && Arc::strong_count(queue) == 1;
+            surplus -= usize::from(ends);
+            !ends
+        });
+    }
+
+    async fn ask(
+        &self,
+        project: Project,
+        request: &Request,
+        language_id: &str,
+        cancel: &Cancel,
+    ) -> Result<Reply, Error> {
+        let queue = self.queue(project);
+        self.end_surplus_workers();
+        let outcome = queue.ask(request, language_id, cancel).await;
+        drop(queue);
+        self.end_surplus_workers();
+        outcome
+    }
+
+    fn project_of(&self, file: &Path, workspace: &Path) -> Project {
+        self.dependencies.project_of(file, workspace).unwrap_or_else(|| Project::of(file, workspace))
+    }
+}
+
+impl Queue {
+    async fn ask(&self, request: &Request, language_id: &str, cancel: &Cancel) -> Result<Reply, Error> {
+        let claimed = Arc::new(AtomicBool::new(false));
+        let (reply, mut outcome) = oneshot::channel();
+        let (request, language_id) = (request.clone(), language_id.to_owned());
+        self.jobs.send(Job { request, language_id, cancel: cancel.clone(), claimed: claimed.clone(), reply }).ok();
+        let waited = tokio::select! {
+            biased;
+            waited = cancel.run(&mut outcome) => waited,
+            never = self.context.pulse.report_to(cancel) => match never {},
+        };
+        let outcome = match waited {
+            Ok(outcome) => outcome,
+            // Its turn has come: the worker sees the same cancellation, and knows more.
+            Err(_) if claimed.swap(true, Ordering::SeqCst) => outcome.await,
+            Err(reason) => return Err(self.context.interrupted(reason)),
+        };
+        outcome.unwrap_or_else(|_| Err(self.context.disposed()))
     }
 }
 
 #[async_trait]
 impl Provider for StdioProvider {
     async fn query(&self, request: &Request, language_id: &str, cancel: &Cancel) -> Result<Reply, Error> {
-        let Queue { context, jobs, .. } = self.queue(canonical_root(&request.workspace_root)?);
-        let claimed = Arc::new(AtomicBool::new(false));
-        let (reply, mut outcome) = oneshot::channel();
-        let (request, language_id) = (request.clone(), language_id.to_owned());
-        jobs.send(Job { request, language_id, cancel: cancel.clone(), claimed: claimed.clone(), reply }).ok();
-        let outcome = match cancel.run(&mut outcome).await {
-            Ok(outcome) => outcome,
-            // Its turn has come: the worker sees the same cancellation, and knows more.
-            Err(_) if claimed.swap(true, Ordering::SeqCst) => outcome.await,
-            Err(reason) => return Err(context.interrupted(reason)),
+        let workspace = canonical_root(&request.workspace_root)?;
+        // The worker words the refusal of a file that cannot be found.
+        let file = workspace.join(&request.file_path).canonicalize().unwrap_or_default();
+        let project = self.project_of(&file, &workspace);
+        let reply = self.ask(project.clone(), request, language_id, cancel).await?;
+        let Some(outer) = is_unresolved(&reply.result).then(|| project.around(&file)).flatten() else {
+            return Ok(reply);
         };
-        outcome.unwrap_or_else(|_| Err(context.disposed()))
-    }
-}
-
-/// What the processes of one server in one root have in common.
-pub struct Context {
-    pub id: ProviderId,
-    /// Canonical.
-    pub root: Arc<Path>,
-    pub languages: BTreeMap<Extension, Arc<str>>,
-    pub settings: Settings,
-    pub reach: Reach,
-    /// It outlives a process, as the index that a C server stores does.
-    pub changed_headers: Mutex<ChangedHeaders>,
-    events: Events,
-    state: Mutex<ServerState>,
-}
-
-impl Context {
-    /// The language id of a file that this server takes.
-    pub fn language(&self, file: &Path) -> Option<&str> {
-        self.languages.get(&routing_extension(file)?).map(|language| &**language)
-    }
-
-    pub fn publish(&self, kind: impl FnOnce() -> ServerEventKind) {
-        self.events.publish(&self.id, &self.root, kind);
-    }
-
-    pub fn state(&self) -> ServerState {
-        self.state.lock().clone()
-    }
-
-    pub fn set_state(&self, state: ServerState) {
-        let mut current = self.state.lock();
-        if *current != state {
-            *current = state.clone();
-            self.publish(|| ServerEventKind::State(state));
+        match self.ask(outer, request, language_id, cancel).await {
+            Ok(better) if !is_unresolved(&better.result) => Ok(better),
+            Err(error) if cancel.reason().is_some() => Err(error),
+            _ => Ok(reply),
         }
-    }
-
-    /// A deadline that passes while the server loads is "not ready", which no caller can take for an empty answer.
-    pub fn interrupted(&self, reason: CancelReason) -> Error {
-        match (reason, self.state()) {
-            (CancelReason::TimedOut(limit), state @ (ServerState::Starting | ServerState::Loading(_))) => {
-                let what = format!(
-                    "is not ready after {} ms ({state}); ask again, or raise the tool's timeoutMs",
-                    limit.as_millis()
-                );
-                Error::of_server(Code::NotReady, &self.id, what)
-            }
-            _ => reason.into(),
-        }
-    }
-
-    pub fn disposed(&self) -> Error {
-        Error::of_server(Code::Disposed, &self.id, "was stopped before it answered")
     }
 }

@@ -1,7 +1,7 @@
 //! Where a known server departs from the protocol without saying so. It is known by what it announces.
 
 use super::columns::Unit;
-use crate::seam::ServerInfo;
+use crate::seam::{QueryResult, ServerInfo};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Quirks {
@@ -12,6 +12,8 @@ pub struct Quirks {
     pub misses_restored_files: bool,
     /// It loads in one go, so a short rest already shows that it is done.
     pub loads_without_pause: bool,
+    /// It answers from the open file as soon as that is parsed. Its progress is only for its index of the other files.
+    pub indexes_in_background: bool,
     /// It sits out its own timers before it answers `shutdown`, and has nothing to save.
     pub slow_to_shut_down: bool,
 }
@@ -19,6 +21,8 @@ pub struct Quirks {
 impl Quirks {
     pub fn of(server: &ServerInfo, commands: &[&str]) -> Self {
         match server.name.as_deref() {
+            Some("basedpyright") => Self { misses_new_files: true, ..Self::default() },
+            Some("clangd") => Self { indexes_in_background: true, ..Self::default() },
             Some("gopls") => Self { slow_to_shut_down: true, ..Self::default() },
             Some("pylsp") => Self { columns: Unit::CodePoint, ..Self::default() },
             Some("sumneko.lua") => Self { misses_new_files: true, loads_without_pause: true, ..Self::default() },
@@ -28,6 +32,16 @@ impl Quirks {
                 ..Self::default()
             },
         }
+    }
+}
+
+/// Whether the server knows nothing of the name. Python's servers then give a hover whose type is `Unknown`.
+pub fn is_unresolved(result: &QueryResult) -> bool {
+    match result {
+        QueryResult::Hover { hover: Some(hover) } => {
+            hover.contents.lines().any(|line| line == "Unknown" || line.ends_with(": Unknown"))
+        }
+        _ => result.is_empty(),
     }
 }
 

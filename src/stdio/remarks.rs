@@ -10,8 +10,44 @@ const MAX_CHARS: usize = 400;
 const TAIL_LINES: usize = 12;
 /// Enough to reach past a stack trace to its cause.
 const TAIL_BYTES: usize = 32 * 1024;
-/// What marks a line of stderr as a complaint, in lower case.
-const ALARMS: [&str; 6] = ["error", "fatal", "panic", "exception", "died", "crashed"];
+/// Words that mark a line of stderr as a complaint, in lower case. They also count at the end of a word: `TypeError`.
+const ERRORS: [&str; 2] = ["error", "exception"];
+/// Those that mark the end of a part of the server, which bears on every later request.
+const DEATHS: [&str; 5] = ["fatal", "panic", "panicked", "died", "crashed"];
+/// How loggers mark a line that is less than an error, whatever words it quotes.
+const MILD_LEVELS: [&str; 5] = ["trace", "debug", "info", "warn", "warning"];
+const MILD_PREFIXES: [&str; 3] = ["I[", "V[", "D["];
+/// A level comes after at most a date, a time, a zone and a process.
+const LEVEL_WORDS: usize = 6;
+
+/// What a server wrote to stderr. A query may also start the server and wait for it to load.
+#[derive(Default)]
+pub struct Stderr {
+    pub during_query: String,
+    pub during_request: String,
+}
+
+impl Stderr {
+    /// The last line that may explain an empty answer.
+    fn alarm(&self) -> Option<&str> {
+        let error = self.during_request.lines().rfind(|line| raises(line, &ERRORS) || raises(line, &DEATHS));
+        error.or_else(|| self.during_query.lines().rfind(|line| raises(line, &DEATHS)))
+    }
+}
+
+/// A flag or a path that holds one of `alarms`, as `-Werror` does, raises nothing.
+fn raises(line: &str, alarms: &[&str]) -> bool {
+    let lower = line.to_lowercase();
+    let words = Vec::from_iter(
+        lower.split([' ', '[', ']', '(', ')', ':', ',']).filter(|word| word.starts_with(char::is_alphabetic)),
+    );
+    let is_alarm = |word: &&str| {
+        !word.contains(['/', '=', '-', '_']) && alarms.iter().any(|it| word.trim_end_matches(['.', '!']).ends_with(it))
+    };
+    let Some(at) = words.iter().position(is_alarm) else { return false };
+    let is_mild = words[..at.min(LEVEL_WORDS)].iter().any(|word| MILD_LEVELS.contains(word));
+    !is_mild && !MILD_PREFIXES.iter().any(|prefix| line.starts_with(prefix))
+}
 
 /// How widely a complaint applies, narrowest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,14 +98,13 @@ impl Remarks {
         self.complaints.retain(|(weight, _)| *weight != Weight::Logged);
     }
 
-    /// The notes for an answer. `stderr` is what the server wrote there during the query.
-    pub fn notes(&mut self, server: &ProviderId, empty: bool, stderr: &str) -> Vec<Note> {
+    /// The notes for an answer.
+    pub fn notes(&mut self, server: &ProviderId, empty: bool, stderr: &Stderr) -> Vec<Note> {
         if !empty {
             self.forget_logged();
         }
-        let is_alarm = |line: &&str| ALARMS.iter().any(|alarm| line.to_lowercase().contains(alarm));
         let unexplained = empty && self.health.is_none() && self.complaints.is_empty();
-        let alarm = unexplained.then(|| stderr.lines().rfind(is_alarm).map(sentence)).flatten();
+        let alarm = unexplained.then(|| stderr.alarm().map(sentence)).flatten();
         let complaints =
             self.complaints.iter().map(|(_, text)| text).filter(|text| Some(*text) != self.health.as_ref());
         let notes = self.health.iter().chain(complaints).chain(&alarm);
@@ -134,7 +169,7 @@ mod tests {
     use super::*;
 
     fn said(remarks: &mut Remarks, empty: bool) -> Vec<String> {
-        let notes = remarks.notes(&ProviderId::new("x"), empty, "");
+        let notes = remarks.notes(&ProviderId::new("x"), empty, &Stderr::default());
         notes.iter().map(|note| note.to_string().rsplit(": ").next().unwrap().to_owned()).collect()
     }
 
@@ -149,6 +184,22 @@ mod tests {
         assert_eq!(said(&mut remarks, false), ["no project"]);
         remarks.add(Weight::Logged, "died");
         assert_eq!([said(&mut remarks, true), said(&mut remarks, true)], [["no project", "died"]; 2]);
+    }
+
+    #[test]
+    fn only_an_error_of_the_request_or_a_death_explains_an_empty_answer() {
+        for (line, while_loading, while_asked) in [
+            ("/usr/bin/cc -Werror -Wfatal-errors -Wno-error=x -DON_ERROR -c src/error error.c", false, false),
+            ("I[10:00:00.000] ASTWorker building file with command cc error", false, false),
+            ("2026-01-01T10:00:00Z WARN notify error: No path was found.", false, false),
+            ("2026-01-01T10:00:00Z ERROR no such file, see the info above", false, true),
+            ("TypeError: x is undefined", false, true),
+            ("thread 'Worker' panicked at src/a.rs:1:1:", true, true),
+        ] {
+            let loading = Stderr { during_query: line.into(), ..Stderr::default() };
+            let asked = Stderr { during_query: line.into(), during_request: line.into() };
+            assert_eq!((loading.alarm().is_some(), asked.alarm().is_some()), (while_loading, while_asked), "{line}");
+        }
     }
 
     #[test]

@@ -1,17 +1,16 @@
 //! From a server's settled reply to a result of ours, and the known causes of a short one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tokio::task::spawn_blocking;
 
 use super::columns::Unit;
+use super::context::Context;
 use super::locations;
-use super::project::Project;
 use super::protocol::{self, Locations, Payload};
-use super::provider::Context;
+use super::question::Question;
 use super::remarks::sentence;
-use super::server::Question;
 use crate::seam::{Code, Error, Note, Operation, QueryResult, Uri};
 use crate::workspace::is_too_wide;
 
@@ -46,7 +45,7 @@ pub async fn convert(
                     serde_json::from_str::<Locations>(&json).map_err(|error| malformed(error, &json))?.0
                 }
             };
-            let (root, size_limit) = (context.root.clone(), context.settings.max_document_bytes);
+            let (root, size_limit) = (context.workspace.clone(), context.settings.max_document_bytes);
             let normalised = spawn_blocking(move || {
                 let named = locations::normalise(&mut locations, &root, unit, size_limit);
                 (QueryResult::Locations { resolved_workspace_uri: Uri::from_path(&root), locations }, named)
@@ -57,10 +56,10 @@ pub async fn convert(
 }
 
 /// A known cause of short answers that bears on this one.
-pub fn shortfall(root: &Path, question: &Question, result: &QueryResult, project: Option<&Project>) -> Option<Note> {
-    if !question.source.path.starts_with(root) {
+pub fn shortfall(context: &Context, question: &Question, result: &QueryResult, missing: Option<Note>) -> Option<Note> {
+    if !question.source.path.starts_with(&context.workspace) {
         return question.is_search().then_some(Note::AskedFromOutside);
     }
-    let manifest = project.filter(|_| question.is_search() || result.is_empty()).and_then(|project| project.note(root));
-    manifest.or_else(|| (question.is_search() && is_too_wide(root)).then_some(Note::TooWideToWatch))
+    let unwatched = question.is_search() && is_too_wide(context.project.checkout());
+    missing.filter(|_| question.is_search() || result.is_empty()).or(unwatched.then_some(Note::TooWideToWatch))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use lsp_types::notification::{DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument, Notification};
 use tokio::task::spawn_blocking;
@@ -10,13 +10,16 @@ use tokio::time::{sleep, timeout};
 
 use super::columns::Unit;
 use super::connection::{Connection, Response};
-use super::freshness::{Freshness, Remedy};
+use super::context::Context;
+use super::final_definition::is_final;
+use super::freshness::{Churn, Freshness, Remedy};
+use super::launch::Launch;
 use super::protocol::{self, Abilities, Payload};
-use super::provider::Context;
+use super::question::Question;
 use super::readiness::{self, Loaded};
-use super::remarks::sentence;
+use super::remarks::{Stderr, sentence};
 use crate::seam::{Code, Detail, Error, Note, Operation, Position, Uri};
-use crate::text::{self, Text, identifier_at, offset_in_line};
+use crate::text::{self, Text};
 use crate::workspace::{Source, Watcher};
 
 /// The pauses before asking again double from the first to the second.
@@ -25,27 +28,12 @@ const RETRY: (Duration, Duration) = (Duration::from_millis(5), Duration::from_mi
 /// A server that is busy at each of this many equal replies, and at rest before each, is busy with our request.
 const MAX_REPEATS: u32 = 4;
 
-pub struct Question<'a> {
-    pub operation: Operation,
-    pub position: Position,
-    pub source: &'a Arc<Source>,
-    pub language_id: &'a str,
-}
-
-impl Question<'_> {
-    /// Whether the answer depends on files that this one does not lead to.
-    pub fn is_search(&self) -> bool {
-        match self.operation {
-            Operation::FindReferences | Operation::GoToImplementation => true,
-            Operation::GoToDefinition | Operation::Hover => false,
-        }
-    }
-
-    fn word(&self) -> Option<&str> {
-        let line = self.source.text.line(self.position.line);
-        let at = offset_in_line(line, self.position.character);
-        identifier_at(line, at).or_else(|| identifier_at(line, at.checked_sub(1)?)).map(|word| &line[word])
-    }
+/// What it took to bring a server up to date.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Update {
+    Unchanged,
+    Told,
+    NeedsRestart,
 }
 
 pub struct Server {
@@ -55,7 +43,12 @@ pub struct Server {
     open: Option<Arc<Source>>,
     /// How it showed that it has loaded. A cancelled query leaves the wait to the next.
     loaded: Option<Loaded>,
-    answered: bool,
+    first_answer: Option<SystemTime>,
+    pub has_database: bool,
+    /// Whether its stored index is put right each time that a process starts.
+    pub has_stored_index: bool,
+    /// Where its stderr stood at the last request.
+    request_mark: u64,
     /// Whether its last request is unanswered.
     asking: bool,
 }
@@ -63,27 +56,37 @@ pub struct Server {
 impl Server {
     /// `places` are files to follow from the start. The handshake goes on even if the query that began it does not.
     pub fn start(context: &Arc<Context>, watcher: &Arc<Watcher>, places: &[PathBuf]) -> Result<Self, Error> {
-        let connection = Connection::open(context)?;
+        let launch = Launch::plan(context);
+        let connection = Connection::open(context, &launch)?;
         let freshness = Freshness::new(context.clone(), watcher.clone(), places);
-        let (watcher, places, greeted) = (watcher.clone(), places.to_owned(), connection.clone());
+        let (has_database, has_stored_index) = (launch.setup.has_database(), launch.index.is_some());
+        let (disk, places, greeted) = (freshness.disk.clone(), places.to_owned(), connection.clone());
         tokio::spawn(async move {
-            // Every watch is in place before the server learns the root, so it reads nothing that can change unseen.
-            let watched = spawn_blocking(move || {
-                places.iter().for_each(|place| watcher.include(place));
-                watcher.catch_up();
-            });
-            watched.await.ok();
+            spawn_blocking(move || disk.prepare(launch, &places)).await.ok();
             greeted.initialise().await;
         });
-        Ok(Self { connection, freshness, open: None, loaded: None, answered: false, asking: false })
+        Ok(Self {
+            connection,
+            freshness,
+            open: None,
+            loaded: None,
+            first_answer: None,
+            has_database,
+            has_stored_index,
+            request_mark: 0,
+            asking: false,
+        })
     }
 
-    /// Passes on the changes reported so far. Returns whether there were any, or `None` if it takes a new process.
-    pub fn tell_changes(&mut self) -> Option<bool> {
+    /// Passes on every change that was made before this call and may bear on `question`.
+    pub async fn catch_up(&mut self, question: &Question<'_>, churn: &mut Churn) -> Update {
+        let (disk, asked, first_answer) = (self.freshness.disk.clone(), question.source.clone(), self.first_answer);
+        spawn_blocking(move || disk.look(&asked.path, first_answer)).await.ok();
         let abilities = self.connection.status().abilities.clone();
-        match self.freshness.review(abilities.as_ref().map(|abilities| abilities.quirks).unwrap_or_default()) {
-            Remedy::None => Some(false),
-            Remedy::Restart => None,
+        let quirks = abilities.as_ref().map(|abilities| abilities.quirks).unwrap_or_default();
+        match self.freshness.review(quirks, churn) {
+            Remedy::None => Update::Unchanged,
+            Remedy::Restart => Update::NeedsRestart,
             Remedy::Tell(changes) => {
                 self.close();
                 // Before the handshake it has read nothing, and must be told nothing.
@@ -91,7 +94,7 @@ impl Server {
                     let changes = changes.iter().map(|change| (change.path.as_path(), change.kind));
                     self.connection.notify(DidChangeWatchedFiles::METHOD, protocol::did_change_files(changes));
                 }
-                Some(true)
+                Update::Told
             }
         }
     }
@@ -101,22 +104,51 @@ impl Server {
         self.asking = false;
         let abilities = self.connection.until(|status| status.abilities.clone()).await?;
         self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;
-        if self.loaded.is_none() {
-            self.open(question.source, question.language_id);
-            self.set_awaited(true);
-            self.loaded = Some(readiness::loaded(&self.connection, &abilities).await?);
-        }
-        if let Some(word) = question.word().filter(|_| question.is_search()) {
-            self.freshness.suspect_includers(word).await;
-        }
-        self.show_stale_files(&question.source.path, &abilities).await?;
-        self.open(question.source, question.language_id);
         let unit = abilities.quirks.columns;
         let position = unit.to_server(question.position, &question.source.text);
-        let result = self.settled(question.operation, &question.source.path, position).await;
+        let result = match self.ask_without_index(question, position, &abilities).await? {
+            Some(payload) => Ok(payload),
+            None => {
+                if self.loaded.is_none() {
+                    self.open(question.source, question.language_id);
+                    self.set_awaited(true);
+                    self.loaded = Some(readiness::loaded(&self.connection, &abilities).await?);
+                }
+                self.show_stale_files(&question.source.path, &abilities).await?;
+                self.open(question.source, question.language_id);
+                self.settled(question.operation, &question.source.path, position).await
+            }
+        };
         self.freshness.asked_from(question.source);
-        self.answered = true;
+        self.first_answer.get_or_insert_with(SystemTime::now);
         Ok((result?, unit))
+    }
+
+    /// An answer that the open file alone decides, from a server that may still be indexing the others.
+    async fn ask_without_index(
+        &mut self,
+        question: &Question<'_>,
+        position: Position,
+        abilities: &Abilities,
+    ) -> Result<Option<Payload>, Error> {
+        let may_be_indexing = self.loaded.is_none() || self.connection.status().work.is_busy();
+        if !abilities.quirks.indexes_in_background || !may_be_indexing || question.is_search() {
+            return Ok(None);
+        }
+        self.open(question.source, question.language_id);
+        let Ok(payload) = self.request(question.operation, &question.source.path, position).await?.result else {
+            return Ok(None);
+        };
+        let size_limit = self.connection.context.settings.max_document_bytes;
+        let stands = match &payload {
+            _ if question.operation == Operation::Hover => true,
+            Payload::Locations(found) => found.first().is_some_and(|first| is_final(question, first, size_limit)),
+            Payload::Json(_) => false,
+        };
+        if stands {
+            self.set_awaited(false);
+        }
+        Ok(stands.then_some(payload))
     }
 
     fn require(&self, abilities: &Abilities, operation: Operation) -> Result<(), Error> {
@@ -197,6 +229,7 @@ impl Server {
         let uri = Uri::from_path(file);
         let params = |id| protocol::question(operation, &uri, position, id);
         self.asking = true;
+        self.request_mark = self.connection.stderr.lock().total;
         let response = self.connection.request(protocol::method(operation), params).await;
         self.asking = false;
         response
@@ -214,7 +247,8 @@ impl Server {
     /// What the server has to say about an answer. `stderr_mark` is where its stderr stood when the query began.
     pub fn notes(&self, empty: bool, stderr_mark: u64) -> Vec<Note> {
         let id = &self.connection.context.id;
-        let stderr = if empty { self.connection.stderr.lock().since(stderr_mark) } else { String::new() };
+        let since = |mark| if empty { self.connection.stderr.lock().since(mark) } else { String::new() };
+        let stderr = Stderr { during_query: since(stderr_mark), during_request: since(self.request_mark) };
         let mut notes = self.connection.update(|status| status.remarks.notes(id, empty, &stderr));
         if self.loaded.is_some_and(Loaded::is_in_doubt) {
             notes.push(Note::MayNotHaveLoaded(id.clone()));
@@ -225,7 +259,7 @@ impl Server {
     /// After a time-out: a server that used to answer, and now says nothing at all, is ended.
     pub fn end_if_silent(&self) {
         let (connection, heard) = (self.connection.clone(), self.connection.status().heard);
-        if self.answered && self.asking {
+        if self.first_answer.is_some() && self.asking {
             tokio::spawn(async move {
                 let spoke = connection.until(|status| (status.heard != heard).then_some(()));
                 if timeout(connection.context.settings.kill_grace, spoke).await.is_err() {

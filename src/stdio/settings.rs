@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::project::user_cache;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     /// A path, or a name on the server's own PATH. It never goes through a shell.
@@ -25,6 +27,8 @@ pub struct Settings {
     pub linger: Duration,
     /// How long an idle server may leave it unclear whether it has loaded. No config key sets it.
     pub patience: Duration,
+    /// The folder for what servers would write into projects. No config key sets it.
+    pub cache: Option<PathBuf>,
 }
 
 impl Settings {
@@ -42,6 +46,7 @@ impl Settings {
             kill_grace: Duration::from_secs(2),
             linger: Duration::ZERO,
             patience: Duration::from_secs(10),
+            cache: user_cache(),
         }
     }
 

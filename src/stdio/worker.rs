@@ -1,22 +1,24 @@
-//! The queue of one server in one root, and the life of its processes.
+//! The queue of one server in one project, and the life of its processes.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep_until};
 
-use super::project::Project;
-use super::provider::Context;
+use super::context::Context;
+use super::dependencies::Dependencies;
+use super::freshness::{Churn, Remedy};
+use super::question::Question;
 use super::results;
-use super::server::{Question, Server};
+use super::server::{Server, Update};
+use crate::language::{Language, Roots};
+use crate::project::Manifests;
 use crate::seam::{Cancel, CancelReason, Code, Detail, Error, Reply, Request, ServerEventKind, ServerState};
-use crate::workspace::{Reach, Source, Watcher, read_source};
+use crate::workspace::{Source, Watcher, read_source};
 
 /// After this many failed processes with no answer between them, none is started for `COOL_DOWN`.
 const MAX_FAILURES: u32 = 5;
@@ -46,8 +48,10 @@ pub struct Worker {
     context: Arc<Context>,
     server: Option<Server>,
     watcher: Option<Arc<Watcher>>,
-    /// The files outside the root that answers have pointed to.
-    dependencies: Arc<Mutex<HashSet<PathBuf>>>,
+    dependencies: Arc<Dependencies>,
+    /// How many [`Hold`](super::hold::Hold)s are alive.
+    holds: watch::Receiver<usize>,
+    churn: Churn,
     failures: u32,
     last_failure: Option<(Instant, Error)>,
     /// Processes on their way out. No query waits for them.
@@ -55,9 +59,19 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(context: Arc<Context>) -> Self {
-        let (dependencies, leaving) = Default::default();
-        Self { context, server: None, watcher: None, dependencies, failures: 0, last_failure: None, leaving }
+    pub fn new(context: Arc<Context>, dependencies: Arc<Dependencies>, holds: watch::Receiver<usize>) -> Self {
+        let (churn, leaving) = Default::default();
+        Self {
+            context,
+            server: None,
+            watcher: None,
+            dependencies,
+            holds,
+            churn,
+            failures: 0,
+            last_failure: None,
+            leaving,
+        }
     }
 
     /// Serves until it is stopped or the provider is gone. It sets `obeyed` once an order is carried out.
@@ -77,7 +91,8 @@ impl Worker {
             if order == Order::Stop {
                 return;
             }
-            let lingering = self.server.as_ref().is_some_and(Server::has_open_document);
+            let is_open = self.server.as_ref().is_some_and(Server::has_open_document);
+            let is_held = *self.holds.borrow_and_update() > 0;
             tokio::select! {
                 biased;
                 Ok(()) = orders.changed() => {}
@@ -88,7 +103,8 @@ impl Worker {
                     }
                     None => return self.end_processes().await,
                 },
-                () = sleep_until(close_at), if lingering => self.server.iter_mut().for_each(Server::close),
+                () = sleep_until(close_at), if is_open && !is_held => self.server.iter_mut().for_each(Server::close),
+                Ok(()) = self.holds.changed(), if is_open => {}
                 Some(_) = self.leaving.join_next() => {}
             }
         }
@@ -108,7 +124,9 @@ impl Worker {
             outcome = self.answer(&job.request, &job.language_id) => Ok(outcome),
         };
         let outcome = finished.unwrap_or_else(|reason| Err(self.interrupted(reason)));
-        let keep_open = outcome.is_ok() && !(self.context.settings.linger.is_zero() && queue.is_empty());
+        let may_be_asked_again =
+            !self.context.settings.linger.is_zero() || !queue.is_empty() || *self.holds.borrow() > 0;
+        let keep_open = outcome.is_ok() && may_be_asked_again;
         if !keep_open {
             self.server.iter_mut().for_each(Server::close);
         }
@@ -140,39 +158,45 @@ impl Worker {
     }
 
     async fn answer(&mut self, request: &Request, language_id: &str) -> Result<Reply, Error> {
-        let (source, project) = self.read(request).await?;
+        let (source, manifests) = self.read(request).await?;
         let question =
             Question { operation: request.operation, position: request.position, source: &source, language_id };
-        let manifests = project.iter().flat_map(|project| &project.places);
-        let places: Vec<_> = [&source.path].into_iter().chain(manifests).cloned().collect();
+        let places: Vec<_> = [&source.path].into_iter().chain(&manifests.places).cloned().collect();
         let outcome = match self.attempt(&question, &places).await {
             Err(error) if self.take_failure() && error.code != Code::StartFailed => {
                 self.attempt(&question, &places).await.inspect_err(|_| _ = self.take_failure())
             }
             outcome => outcome,
         };
+        let missing = manifests.missing.filter(|_| !self.has_database_for(&source));
         let mut reply = outcome.map_err(|mut error| {
             if let Some(server) = self.server.as_ref().filter(|_| error.code == Code::ServerError) {
                 let notes = server.notes(true, u64::MAX).into_iter();
-                let notes = notes.chain(project.as_ref().and_then(|project| project.note(&self.context.root)));
+                let notes = notes.chain(missing.clone());
                 error.details.extend(notes.map(Detail::Note));
             }
             error
         })?;
         self.failures = 0;
         reply.notes.extend(source.decoding_note());
-        reply.notes.extend(results::shortfall(&self.context.root, &question, &reply.result, project.as_ref()));
+        reply.notes.extend(results::shortfall(&self.context, &question, &reply.result, missing));
         Ok(reply)
     }
 
-    async fn read(&self, request: &Request) -> Result<(Arc<Source>, Option<Project>), Error> {
+    /// A compile database need not lie above the sources, where manifests are looked for.
+    fn has_database_for(&self, source: &Source) -> bool {
+        self.server.as_ref().is_some_and(|server| server.has_database)
+            && Language::of(&source.path).is_some_and(|language| language.projects.roots == Roots::CompileDatabase)
+    }
+
+    async fn read(&self, request: &Request) -> Result<(Arc<Source>, Manifests), Error> {
         let (request, context, dependencies) = (request.clone(), self.context.clone(), self.dependencies.clone());
         let read = spawn_blocking(move || {
-            let Context { root, settings, .. } = &*context;
-            let source =
-                read_source(&request, root, settings.max_document_bytes, |file| dependencies.lock().contains(file))?;
-            let project = source.path.starts_with(root).then(|| Project::of(&source.path, root, &settings.args));
-            Ok((Arc::new(source), project.flatten()))
+            let Context { workspace, settings, project, .. } = &*context;
+            let was_named = |file: &_| dependencies.project_of(file, workspace).is_some();
+            let source = read_source(&request, workspace, settings.max_document_bytes, was_named)?;
+            let manifests = Manifests::of(&source.path, project);
+            Ok((Arc::new(source), manifests))
         });
         read.await.map_err(|_| self.context.disposed())?
     }
@@ -185,18 +209,22 @@ impl Worker {
         if let Some(server) = &mut self.server {
             server.freshness.follow(places.iter().cloned());
         }
-        self.catch_up().await;
+        self.catch_up(question).await;
+        if self.server.is_none() && !self.context.changed_headers.lock().is_empty() {
+            // A new process may trust an index that was stored before those headers changed.
+            self.running(places)?.connection.until(|status| status.abilities.clone()).await?;
+            self.catch_up(question).await;
+        }
         let mut checked = false;
         loop {
             let context = self.context.clone();
             let (payload, unit) = self.running(places)?.ask(question).await?;
             let (result, named) = results::convert(&context, question, payload, unit).await?;
-            if context.reach == Reach::Dependencies {
-                self.dependencies.lock().extend(named.iter().filter(|file| !file.starts_with(&context.root)).cloned());
-            }
+            self.dependencies.add(&named, &context.project);
             let server = self.running(places)?;
-            // An ignored file that is named for the first time may have changed since the server read it.
-            if server.freshness.follow(named) && !std::mem::replace(&mut checked, true) && self.catch_up().await {
+            // An unwatched file that is named for the first time may have changed since the server read it.
+            if server.freshness.follow(named) && !std::mem::replace(&mut checked, true) && self.catch_up(question).await
+            {
                 continue;
             }
             let server = self.running(places)?;
@@ -206,13 +234,21 @@ impl Worker {
     }
 
     /// Brings the running server, if any, up to date with the disk. Returns whether anything had changed.
-    async fn catch_up(&mut self) -> bool {
-        let (Some(server), Some(watcher)) = (&mut self.server, self.watcher.clone()) else { return false };
-        spawn_blocking(move || watcher.catch_up()).await.ok();
-        server.tell_changes().unwrap_or_else(|| {
+    async fn catch_up(&mut self, question: &Question<'_>) -> bool {
+        let Some(server) = &mut self.server else { return false };
+        let mut update = server.catch_up(question, &mut self.churn).await;
+        if let Some(word) = question.word().filter(|_| question.is_search() && update != Update::NeedsRestart)
+            && let Remedy::Restart = server.freshness.suspect_includers(word).await
+        {
+            update = Update::NeedsRestart;
+        }
+        if update == Update::NeedsRestart {
+            let shares_index = server.has_stored_index;
             self.retire();
-            true
-        })
+            // Until it is gone, the old process may still write shards that the new one would trust.
+            while shares_index && self.leaving.join_next().await.is_some() {}
+        }
+        update != Update::Unchanged
     }
 
     fn running(&mut self, places: &[PathBuf]) -> Result<&mut Server, Error> {
@@ -233,7 +269,7 @@ impl Worker {
             let what = format!("failed {count} times in a row, so it is not started again for {seconds} s");
             return Err(Error::of_server(last.code, &self.context.id, what).with([Detail::Last(last.clone().into())]));
         }
-        let watcher = self.watcher.get_or_insert_with(|| Watcher::for_root(&self.context.root));
+        let watcher = self.watcher.get_or_insert_with(|| Watcher::for_root(self.context.project.checkout()));
         Server::start(&self.context, watcher, places)
     }
 

@@ -17,16 +17,19 @@ pub fn walker(root: &Path) -> WalkBuilder {
     let mut builder = WalkBuilder::new(root);
     // Outside a repository a parent's ignore file is someone else's: a virtual environment's says `*`.
     let in_repository = root.ancestors().any(is_repository);
-    builder.hidden(false).require_git(in_repository).parents(in_repository).filter_entry(|entry| !is_foreign(entry));
+    builder.hidden(false).require_git(in_repository).parents(in_repository).filter_entry(is_kept);
     builder
 }
 
-fn is_foreign(entry: &DirEntry) -> bool {
-    entry.depth() > 0
-        && entry.file_type().is_some_and(|kind| kind.is_dir())
-        && (NEVER.iter().any(|name| entry.file_name() == *name)
-            || MARKERS.iter().any(|marker| entry.path().join(marker).exists())
-            || is_linked_worktree(entry.path()))
+/// Whether a folder holds packages, build output or another checkout.
+pub fn is_foreign(folder: &Path) -> bool {
+    NEVER.iter().any(|name| folder.ends_with(name))
+        || MARKERS.iter().any(|marker| folder.join(marker).exists())
+        || is_linked_worktree(folder)
+}
+
+fn is_kept(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_type().is_some_and(|kind| kind.is_dir()) || !is_foreign(entry.path())
 }
 
 /// Visits each project file's absolute path, from several threads, until `visit` returns false.

@@ -49,6 +49,15 @@ pub struct Script {
     /// Capabilities to leave out, such as `implementationProvider`.
     #[arg(long)]
     pub without: Vec<String>,
+    /// The name that it announces, by which a known server's quirks are chosen.
+    #[arg(long, default_value = "scripted")]
+    pub name: String,
+    /// Variables whose values go into the log at the start.
+    #[arg(long)]
+    pub show_env: Vec<String>,
+    /// Accepted as clangd accepts it.
+    #[arg(long)]
+    pub compile_commands_dir: Option<PathBuf>,
     /// A warning to show after the handshake.
     #[arg(long)]
     pub warn: Option<String>,

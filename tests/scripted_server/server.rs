@@ -137,7 +137,10 @@ impl Server {
         let earlier_entries = self.log.as_ref().map_or(0, |log| log.metadata().unwrap().len());
         self.random = self.script.chaos.unwrap_or(0) ^ earlier_entries;
         let names: Vec<_> = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into_owned()).collect();
-        self.record(json!({"method": "started", "env": names, "cwd": std::env::current_dir().unwrap()}));
+        let values = Vec::from_iter(self.script.show_env.iter().map(|name| std::env::var(name).ok()));
+        self.record(
+            json!({"method": "started", "env": names, "values": values, "cwd": std::env::current_dir().unwrap()}),
+        );
         if let Some(line) = &self.script.stderr {
             eprintln!("{line}");
         }
@@ -227,7 +230,7 @@ impl Server {
             "positionEncoding": if self.has(Fault::AnnounceUtf8) { "utf-8" } else { "utf-16" },
         });
         capabilities.as_object_mut().unwrap().retain(|name, _| !self.script.without.contains(name));
-        let info = json!({"name": "scripted", "version": "1.0"});
+        let info = json!({"name": self.script.name, "version": "1.0"});
         self.send(json!({"id": id, "result": {"capabilities": capabilities, "serverInfo": info}}));
     }
 

@@ -61,7 +61,7 @@ async fn a_branch_switch_starts_one_new_process() {
 }
 
 #[tokio::test]
-async fn an_ignored_file_is_followed_once_an_answer_names_it() {
+async fn an_ignored_file_is_followed_before_and_after_an_answer_names_it() {
     let workspace = Workspace::new(&FILES);
     workspace.write(".gitignore", "generated/\n");
     workspace.write("generated/deep/g.x", "area");
@@ -86,7 +86,7 @@ async fn an_ignored_manifest_restarts_the_server_and_another_languages_does_not(
         ("build/compile_commands.json", 3),
         ("compile_commands.json", 4),
         ("build/a.o", 4),
-        ("Cargo.toml", 4),
+        ("go.mod", 4),
     ] {
         rig.workspace.write(file, "[]");
         rig.ask(Operation::Hover, "a.c").await.unwrap();
@@ -136,4 +136,118 @@ async fn a_changed_header_reopens_the_includers_that_hold_the_name() {
     let name =
         |open: &Value| open["params"]["textDocument"]["uri"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
     assert_eq!(rig.seen("didOpen").iter().map(name).collect::<Vec<_>>(), ["a.c", "b.c", "h.h", "a.c", "a.c"]);
+}
+
+#[tokio::test]
+async fn a_much_included_header_restarts_the_server_instead() {
+    let workspace = Workspace::new(&[("a.c", "area"), ("h.h", "")]);
+    (0..40).for_each(|number| _ = workspace.write(format!("{number}.c"), "#include \"h.h\"\narea"));
+    let rig = Rig::build(workspace, Reach::Root, &[], |_| {});
+    rig.ask(Operation::FindReferences, "a.c").await.unwrap();
+    rig.workspace.write("h.h", "#define CHANGED");
+    for _ in 0..2 {
+        assert_eq!(places(&rig.ask(Operation::FindReferences, "a.c").await.unwrap()).len(), 41);
+    }
+    assert_eq!((rig.seen("started").len(), rig.seen("didOpen").len()), (2, 3));
+}
+
+#[tokio::test]
+async fn a_source_that_is_generated_into_an_ignored_folder_is_in_the_next_answer() {
+    for allowance in ALLOWANCES {
+        let workspace = Workspace::new(&FILES);
+        workspace.write(".gitignore", "generated/\n");
+        workspace.write("generated/g.x", "");
+        let _watcher = Watcher::with_allowance(workspace.root(), allowance);
+        let rig = Rig::build(workspace, Reach::Root, &[], |_| {});
+        assert_eq!(rig.references().await, ALL);
+        rig.workspace.write("generated/g.x", "area");
+        rig.workspace.write("generated/new/h.x", "area");
+        assert_eq!(others(&rig).await, ["generated/g.x:0:0", "generated/new/h.x:0:0"], "{allowance} watches");
+        assert_eq!(rig.seen("started").len(), 1);
+    }
+}
+
+#[tokio::test]
+async fn an_ignored_folder_that_is_rebuilt_without_end_causes_few_restarts() {
+    let rig = Rig::build(Workspace::new(&[("a.x", "area"), (".gitignore", "dist/")]), Reach::Root, &[], |_| {});
+    for starts in [1, 2, 3, 3, 3] {
+        assert_eq!(rig.starts_after_asking("a.x").await, starts);
+        (0..100).for_each(|number| _ = rig.workspace.write(format!("dist/{number}.x"), ""));
+    }
+    assert_eq!(rig.seen("didOpen").len(), 5);
+}
+
+/// Writes each file in turn, and checks whether that restarts the server that `asked` goes to.
+async fn check_restarts(files: &[(&str, &str)], asked: &str, writes: &[(&str, bool)]) {
+    let rig = Rig::build(Workspace::new(files), Reach::Root, &[], |_| {});
+    let mut starts = rig.starts_after_asking(asked).await;
+    for (file, restarts) in writes {
+        // A file that is written in the same instant as a process starts counts as written later.
+        tokio::time::sleep(Duration::from_millis(20)).await;
+        let text = fs::read(rig.workspace.path(file)).unwrap_or_default();
+        rig.workspace.write(file, text);
+        starts += usize::from(*restarts);
+        assert_eq!(rig.starts_after_asking(asked).await, starts, "{file}");
+    }
+    rig.finish().await;
+}
+
+#[tokio::test]
+async fn an_installed_package_or_a_new_environment_restarts_the_server() {
+    let writes = [
+        ("web/node_modules/@scope/one/index.js", true),
+        ("web/node_modules/@scope/two/index.js", true),
+        ("node_modules/three/index.js", true),
+        ("web/notes.txt", false),
+    ];
+    check_restarts(&[("web/a.ts", "area")], "web/a.ts", &writes).await;
+    let installed = ".venv/lib/python3.11/site-packages";
+    let [one, two] = ["one", "two"].map(|name| format!("{installed}/{name}/__init__.py"));
+    let writes = [(".venv/pyvenv.cfg", true), (&two, true), ("pkg/setup.py", false), ("pyproject.toml", true)];
+    check_restarts(&[("a.py", "area"), (&one, ""), (".gitignore", ".venv")], "a.py", &writes).await;
+}
+
+#[tokio::test]
+async fn only_a_real_build_script_and_its_inputs_restart_the_server() {
+    let files = [
+        ("Cargo.toml", "[package]\nname = 'a'"),
+        ("build.rs", r#"fn main() { read("names.txt"); list(format!("{root}/protos/{name}")); include("src"); }"#),
+        ("src/lib.rs", "area"),
+        (".gitignore", "target\nlocal"),
+        ("local/recorded.txt", ""),
+        ("target/debug/build/a-0123/output", "cargo:rerun-if-changed=local/recorded.txt\n"),
+    ];
+    let writes = [
+        ("src/commands/build.rs", false),
+        ("README.md", false),
+        ("build.rs", true),
+        ("names.txt", true),
+        ("protos/a.proto", true),
+        ("local/recorded.txt", true),
+    ];
+    check_restarts(&files, "src/lib.rs", &writes).await;
+}
+
+#[tokio::test]
+async fn a_new_file_restarts_a_server_that_would_forget_it() {
+    let rig = Rig::new(&["--name", "basedpyright"]);
+    assert_eq!(rig.starts_after_asking("a.x").await, 1);
+    rig.workspace.write("b.x", "area");
+    assert_eq!(rig.starts_after_asking("a.x").await, 1);
+    rig.workspace.write("new.x", "area");
+    assert_eq!(rig.starts_after_asking("a.x").await, 2);
+}
+
+#[tokio::test]
+async fn a_document_stays_open_until_the_last_hold_is_dropped() {
+    let rig = Rig::new(&[]);
+    let mut holds = vec![rig.provider.hold(), rig.provider.hold()];
+    while !holds.is_empty() {
+        rig.references().await;
+        rig.references().await;
+        assert_eq!((rig.seen("didOpen").len(), rig.seen("didClose").len()), (1, 0));
+        holds.pop();
+    }
+    rig.until_seen("didClose", 1).await;
+    rig.finish().await;
 }

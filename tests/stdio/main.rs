@@ -5,6 +5,7 @@ mod answers;
 mod faults;
 mod fresh;
 mod lifecycle;
+mod projects;
 mod rig;
 mod settled;
 #[path = "../support/mod.rs"]

@@ -40,9 +40,14 @@ impl Rig {
         };
         let mut settings = Settings::new(support::scripted_server().to_str().unwrap());
         settings.args = flags.iter().chain(&["--log", "@log"]).map(expand).collect();
+        settings.cache = Some(workspace.outside("cache"));
         adjust(&mut settings);
         let (id, events) = (ProviderId::new("scripted"), Events::default());
-        let mapping = Mapping::new(id.clone(), [(".x", "x"), (".c", "c"), (".h", "c")]).unwrap();
+        let mapping = Mapping::new(
+            id.clone(),
+            [(".x", "x"), (".c", "c"), (".h", "c"), (".py", "python"), (".rs", "rust"), (".ts", "typescript")],
+        )
+        .unwrap();
         Self { provider: StdioProvider::new(id, &mapping, settings, reach, events.clone()), events, workspace }
     }
 
@@ -102,6 +107,12 @@ impl Rig {
     pub fn seen(&self, name: &str) -> Vec<Value> {
         let named = |entry: &Value| entry["method"].as_str().is_some_and(|method| method.ends_with(name));
         self.log().into_iter().filter(named).collect()
+    }
+
+    /// How many processes have started, once `file` has been asked from.
+    pub async fn starts_after_asking(&self, file: &str) -> usize {
+        self.ask(Operation::Hover, file).await.unwrap();
+        self.seen("started").len()
     }
 
     pub async fn until_seen(&self, name: &str, count: usize) {

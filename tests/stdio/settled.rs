@@ -1,9 +1,10 @@
 //! No answer leaves the provider while the server is loading.
 
-use crate::support::worded;
+use crate::support::{Workspace, worded};
 use std::time::Duration;
 
-use symwalk::seam::{Cancel, Code};
+use symwalk::seam::{Cancel, Code, Operation};
+use symwalk::workspace::Reach;
 
 use crate::rig::{ALL, Rig, places};
 
@@ -96,4 +97,34 @@ async fn ask_again_is_obeyed_and_never_becomes_an_empty_answer() {
 #[tokio::test]
 async fn progress_that_each_query_causes_is_not_taken_for_loading() {
     assert_eq!(Rig::new(&["--fault", "progress-per-query"]).references().await, ALL);
+}
+
+#[tokio::test]
+async fn only_what_needs_a_background_index_waits_for_it() {
+    let text = "int body(void) {}\nint prototype(void);\nbody(); prototype();\n";
+    let flags = ["--name", "clangd", "--load", "progress", "--load-until", "@loaded"];
+    let rig = Rig::build(Workspace::new(&[("a.c", text)]), Reach::Root, &flags, |_| {});
+    let (patient, brief) = (Cancel::default(), || Cancel::default().with_timeout(Duration::from_millis(300)));
+    let at = |operation, column| rig.request(operation, "a.c", 2, column);
+
+    assert!(!rig.send(&at(Operation::Hover, 8), &patient).await.unwrap().result.is_empty());
+    assert_eq!(places(&rig.send(&at(Operation::GoToDefinition, 0), &patient).await.unwrap()), ["a.c:0:4"]);
+    for waiting in [at(Operation::GoToDefinition, 8), at(Operation::FindReferences, 0)] {
+        assert_eq!(rig.send(&waiting, &brief()).await.unwrap_err().code, Code::NotReady);
+    }
+    rig.signal("loaded");
+    assert_eq!(places(&rig.send(&at(Operation::FindReferences, 0), &patient).await.unwrap()).len(), 2);
+    rig.finish().await;
+}
+
+#[tokio::test]
+async fn a_patient_caller_waits_only_while_the_server_works() {
+    let patient = || Cancel::default().with_patience(Duration::from_secs(1));
+    let working = Rig::new(&["--load", "silent", "--load-ms", "1500"]);
+    assert_eq!(places(&working.search(&patient()).await.unwrap()), ALL);
+
+    let stuck = Rig::new(&["--fault", "mute"]);
+    let began = std::time::Instant::now();
+    assert_eq!(stuck.search(&patient()).await.unwrap_err().code, Code::NotReady);
+    assert!(began.elapsed() < crate::support::PATIENCE / 2);
 }

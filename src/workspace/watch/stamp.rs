@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
+
 use super::changes::ChangeKind;
 use crate::os::files::{changed_at, identity};
 
@@ -12,7 +14,7 @@ use crate::os::files::{changed_at, identity};
 const TICK: Duration = Duration::from_millis(10);
 
 /// Differs after any write to a file, or its replacement.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp(u64);
 
 impl Stamp {
@@ -24,7 +26,16 @@ impl Stamp {
             std::thread::sleep(rest);
             metadata = fs::metadata(path).ok()?;
         }
-        Some(Self(hash((identity(&metadata), metadata.len(), changed_at(&metadata)))))
+        Some(Self::from(&metadata))
+    }
+
+    /// Never waits. `None` if the file changed so recently that another write could leave the same stamp.
+    pub fn if_settled(metadata: &fs::Metadata) -> Option<Self> {
+        changed_at(metadata).elapsed().is_ok_and(|age| age > TICK).then(|| Self::from(metadata))
+    }
+
+    fn from(metadata: &fs::Metadata) -> Self {
+        Self(hash((identity(metadata), metadata.len(), changed_at(metadata))))
     }
 
     pub fn change(before: Option<Self>, after: Option<Self>) -> Option<ChangeKind> {
@@ -41,6 +52,6 @@ pub fn changed_since(path: &Path, time: SystemTime) -> bool {
     fs::metadata(path).is_ok_and(|metadata| changed_at(&metadata) + TICK >= time)
 }
 
-pub fn hash(value: impl Hash) -> u64 {
+fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

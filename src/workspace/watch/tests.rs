@@ -1,5 +1,9 @@
 use std::fs;
+use std::io::Write;
 use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::*;
 
@@ -94,6 +98,29 @@ fn ignored_trees_cost_no_watches_until_the_rules_change() {
     assert_eq!(rig.watcher.state.lock().watches.count(), 2);
     rig.write("root/.gitignore", "");
     assert_eq!(rig.changes(), ["Modified root/.gitignore", "Created root/out/deep/a", "Created root/src/out/d"]);
+}
+
+#[test]
+fn sources_in_ignored_folders_are_followed_apart_from_data_and_packages() {
+    let mut rig = Rig::new(&["root/.gitignore", "root/out/gen/a.c", "root/node_modules/p/b.c"], 100);
+    (0..5000).for_each(|number| rig.write(&format!("root/out/data/{number}.png"), ""));
+    rig.write("root/out/data/deep/unseen.c", "");
+    rig.watcher.catch_up();
+    let mut ignored = IgnoredSources::new(rig.watcher.clone(), |file| file.extension().is_some_and(|it| it == "c"));
+    assert_eq!(ignored.take(), None);
+    assert_eq!(Vec::from_iter(ignored.files()), [rig.base.join("root/out/gen/a.c")]);
+
+    for file in ["out/gen/a.c", "out/gen/a.o", "out/new/b.c", "node_modules/p/b.c"] {
+        rig.write(&format!("root/{file}"), "");
+    }
+    assert_eq!(rig.changes(), [""; 0]);
+    assert_eq!(rig.describe(ignored.take()), ["Modified root/out/gen/a.c", "Created root/out/new/b.c"]);
+
+    fs::remove_dir_all(rig.base.join("root/out")).unwrap();
+    rig.write("root/src/out/c.c", "");
+    rig.watcher.catch_up();
+    let expected = ["Deleted root/out/gen/a.c", "Deleted root/out/new/b.c", "Created root/src/out/c.c"];
+    assert_eq!(rig.describe(ignored.take()), expected);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The folders under a root that are not ignored, and the files in each.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
@@ -25,13 +25,13 @@ struct Folder {
     watched: bool,
     /// Only a folder without a watch has real stamps.
     files: HashMap<Box<OsStr>, Stamp>,
-    /// Changes with the set of subfolders.
-    subfolders: u64,
+    /// Ignored ones too.
+    subfolders: BTreeSet<OsString>,
 }
 
 pub struct Tree {
     root: PathBuf,
-    allowance: usize,
+    pub allowance: usize,
     folders: BTreeMap<PathBuf, Folder>,
     /// Where folders may have come or gone.
     dirty: BTreeSet<PathBuf>,
@@ -53,6 +53,18 @@ impl Tree {
         self.folders.get(folder).map(|folder| folder.watched)
     }
 
+    pub fn files(&self, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let all = self.folders.iter().flat_map(|(path, folder)| folder.files.keys().map(move |name| (path, &**name)));
+        all.filter(|(_, name)| wanted(name.as_ref())).map(|(path, name)| path.join(name)).collect()
+    }
+
+    /// The subfolders that were left out. Under a root that is too wide, none counts.
+    pub fn skipped(&self) -> BTreeSet<PathBuf> {
+        let folders = self.folders.iter().filter(|(path, _)| !is_too_wide(path));
+        let subfolders = folders.flat_map(|(path, folder)| folder.subfolders.iter().map(|name| path.join(name)));
+        subfolders.filter(|path| !self.folders.contains_key(path)).collect()
+    }
+
     pub fn apply(&mut self, report: Report, watches: &mut Watches, batch: &mut Batch) {
         match report {
             Report::Written(path) => self.file_changed(path, true, batch),
@@ -62,8 +74,14 @@ impl Tree {
                     batch.lose_track();
                 }
                 self.within(&path).into_iter().for_each(|folder| self.forget(&folder, watches, batch));
-                if path.parent().is_some_and(|parent| self.folders.contains_key(parent)) && path.is_dir() {
+                let parent = path.parent().and_then(|parent| self.folders.get_mut(parent));
+                let Some((parent, name)) = parent.zip(path.file_name()) else { return };
+                self.generation += 1;
+                if path.is_dir() {
+                    parent.subfolders.insert(name.into());
                     self.dirty.insert(path);
+                } else {
+                    parent.subfolders.remove(name);
                 }
             }
             Report::Overflow => {
@@ -99,6 +117,7 @@ impl Tree {
         for (path, folder) in self.folders.iter_mut().filter(|(_, folder)| !folder.watched) {
             let before = std::mem::replace(folder, list(path, false, &mut Vec::new()));
             if before.subfolders != folder.subfolders {
+                self.generation += 1;
                 self.dirty.insert(path.clone());
             }
             let gone = before.files.keys().filter(|name| !folder.files.contains_key(*name));
@@ -159,7 +178,7 @@ impl Tree {
         let watched = watches.count() < self.allowance && watches.add(&path);
         let folder = list(&path, watched, &mut self.links);
         // A subfolder may have come between the walk and the watch.
-        if folder.subfolders != 0 && stamp::changed_since(&path, walked) {
+        if !folder.subfolders.is_empty() && stamp::changed_since(&path, walked) {
             self.dirty.insert(path.clone());
         }
         if self.scanned {
@@ -188,7 +207,7 @@ fn list(path: &Path, watched: bool, links: &mut Vec<PathBuf>) -> Folder {
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {
         let Ok(kind) = entry.file_type() else { continue };
         if kind.is_dir() {
-            folder.subfolders = folder.subfolders.wrapping_add(stamp::hash(entry.file_name()));
+            folder.subfolders.insert(entry.file_name());
             continue;
         }
         links.extend((watched && kind.is_symlink()).then(|| entry.path()));

@@ -2,6 +2,7 @@
 
 mod explained;
 mod languages;
+mod layouts;
 mod session;
 
 use crate::support::worded;

@@ -37,7 +37,8 @@ impl Session {
     pub fn new(workspace: Workspace, language: &'static Language, settings: &Settings) -> Self {
         let (id, events) = (ProviderId::new("real"), Events::default());
         let mapping = Mapping::new(id.clone(), language.extensions.iter().copied()).unwrap();
-        let provider = StdioProvider::new(id, &mapping, settings.clone(), Reach::Root, events.clone());
+        let settings = Settings { cache: Some(workspace.outside("cache")), ..settings.clone() };
+        let provider = StdioProvider::new(id, &mapping, settings, Reach::Root, events.clone());
         let group = Arc::new(std::sync::Mutex::new(0));
         let (mut events, latest, began) = (events.subscribe(), group.clone(), Instant::now());
         // The runner shows this trace only for a test that fails.
@@ -110,6 +111,10 @@ impl Session {
                 return;
             }
         }
+    }
+
+    pub async fn restart(&self) {
+        self.provider.restart().await;
     }
 
     pub async fn end(&self) {

@@ -90,6 +90,7 @@ impl Servers {
         let log = self.log(&event.provider);
         let running = log.queries.front_mut().filter(|query| query.outcome.is_none());
         match event.kind {
+            ServerEventKind::Found(_) => {}
             ServerEventKind::Spawned { command, pid } => log.process = Some((command, pid)),
             ServerEventKind::Initialised(info) => log.info = Some(info),
             ServerEventKind::State(state) => log.state = Some(state),
