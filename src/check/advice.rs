@@ -11,7 +11,7 @@ use super::report::duration;
 use super::trial::{Finding, Trial};
 use crate::config::{Problem, Server, Severity};
 use crate::host::{self, Host, Layer, Slot};
-use crate::seam::{Code, Detail, Error, Location, Note};
+use crate::seam::{Code, Detail, Discovery, Error, Location, Note};
 use crate::stdio::counts_code_points;
 use crate::tool::{Cursor, display_path};
 
@@ -185,7 +185,7 @@ pub(super) fn columns(slot: &Slot, unit: Unit) -> Option<Problem> {
 }
 
 /// What was seen to work here only because symwalk does more than DSH.
-pub(super) fn for_dsh(slot: &Slot, seen: &Seen) -> Vec<Problem> {
+pub(super) fn for_dsh(slot: &Slot, seen: &Seen, root: &Path) -> Vec<Problem> {
     let Server { settings, .. } = &slot.server;
     let mut problems = Vec::new();
     if slot.layer == Layer::Preset || seen.info.is_none() {
@@ -198,6 +198,17 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen) -> Vec<Problem> {
             duration(loading)
         );
         problems.push(about(slot, "", Severity::Dsh, &message).fix(format!("{through_mcp}, which waits")));
+    }
+    let is_needed = |found: &&Discovery| match found {
+        Discovery::ProjectRoot(project) => project != root,
+        Discovery::PythonEnvironment(_) => true,
+        // The server looks in these places itself.
+        Discovery::CompileDatabase(file) => !file.parent().is_some_and(|it| it == root || it == root.join("build")),
+        Discovery::Index(_) | Discovery::BuildOutput(_) => false,
+    };
+    for found in seen.found.iter().filter(is_needed) {
+        let message = format!("symwalk found the {} {found} for it; DSH does not look for one", found.label());
+        problems.push(about(slot, "", Severity::Dsh, &message).fix(format!("see that the server finds it itself, or {through_mcp}")));
     }
     if !seen.stray.trim().is_empty() {
         let problem = about(slot, "command", Severity::Dsh, "it prints junk on stdout, which DSH does not survive");

@@ -41,7 +41,7 @@ impl<'a> Probe<'a> {
             self.report.failure = Some(error);
         }
         self.report.learn(&self.seen);
-        self.report.problems.extend(advice::for_dsh(self.slot, &self.seen));
+        self.report.problems.extend(advice::for_dsh(self.slot, &self.seen, self.host.root()));
         self.report.problems.extend(self.report.columns.and_then(|unit| advice::columns(self.slot, unit)));
         self.report.problems.sort_by_key(|problem| problem.severity);
         if self.report.problems.iter().any(Problem::is_error) {
@@ -158,7 +158,9 @@ impl<'a> Probe<'a> {
         let in_root = |arg: &String| Path::new(arg).is_relative() && self.host.root().join(arg).exists();
         let needs_the_root = self.slot.server.settings.args.iter().any(in_root);
         let is_its_fault = seen.info.is_none() && !needs_the_root;
-        self.seen = seen;
+        // What was found is the sample's.
+ seen.found.clear();
+ self.seen = seen;
         outcome.map(|unit| self.report.columns = unit).or_else(|error| if is_its_fault { Err(error) } else { Ok(()) })
     }
 

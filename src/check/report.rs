@@ -17,6 +17,7 @@ use crate::seam::{Answer, Code, Error, Extension, Operation, ProviderId, QueryRe
 use crate::stdio::{Settings, resolve_command};
 use crate::text::{self, visible_line};
 use crate::tool::{self, Cursor};
+use crate::workspace::shorten_home;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,7 +55,9 @@ pub struct ServerReport {
     pub command: String,
     /// Where the command was found.
     pub resolved: Option<String>,
-    pub name: Option<String>,
+    /// What symwalk found or chose for it, such as a Python environment.
+ pub found: Vec<Found>,
+ pub name: Option<String>,
     pub version: Option<String>,
     pub ready_ms: Option<u128>,
     pub loading_ms: Option<u128>,
@@ -81,6 +84,13 @@ pub struct QueryReport {
     pub error: Option<Code>,
     /// The start of the answer or of the error, on one line.
     pub summary: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Found {
+    pub what: &'static str,
+    #[serde(serialize_with = "lossy")]
+    pub path: PathBuf,
 }
 
 pub(super) fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
@@ -176,7 +186,8 @@ impl ServerReport {
             extensions: server.mapping.languages().map(|(extension, _)| extension.clone()).collect(),
             command: config::command_line(&server.settings),
             resolved: resolve_command(&server.settings, host.root()).map(|path| path.display().to_string()),
-            name: None,
+            found: Vec::new(),
+ name: None,
             version: None,
             ready_ms: None,
             loading_ms: None,
@@ -196,7 +207,8 @@ impl ServerReport {
             (self.name, self.supports) = (info.name, Some(info.operations));
             self.version = info.version.or_else(|| package_version(self.resolved.as_ref()?.as_ref()));
         }
-        self.ready_ms = seen.time_to_ready().map(|time| time.as_millis());
+        self.found = seen.found.iter().map(|it| Found { what: it.label(), path: it.path().into() }).collect();
+ self.ready_ms =  seen.time_to_ready().map(|time| time.as_millis());
         self.loading_ms = seen.time_loading().map(|time| time.as_millis());
     }
 
@@ -215,7 +227,7 @@ impl ServerReport {
         let title = format!("{} ({})", self.id, self.source);
         let mut text = format!("{} {}{reason}", visible_line(&title), self.verdict.label(style));
         for (label, value) in self.facts() {
-            write!(text, "\n  {label:<15}  {}", visible_line(&value)).ok();
+            write!(text, "\n  {label:<18}  {}", visible_line(&value)).ok();
         }
         if !self.problems.is_empty() {
             write!(text, "\n\n{}", render_problems(&self.problems, style)).ok();
@@ -229,7 +241,8 @@ impl ServerReport {
             self.resolved.clone().filter(|path| !self.command.starts_with(path)).map(|path| ("found at", path)),
         );
         facts.push(("takes", Vec::from_iter(self.extensions.iter().map(Extension::as_str)).join(" ")));
-        if let Some(operations) = &self.supports {
+        facts.extend(self.found.iter().map(|found| (found.what, shorten_home(&found.path))));
+ if let Some(operations) = &self.supports {
             let name = self.name.as_deref().filter(|name| !self.version.iter().any(|version| version.contains(name)));
             let version = name.into_iter().chain(self.version.as_deref());
             let version = Some(Vec::from_iter(version).join(" ")).filter(|version| !version.is_empty());

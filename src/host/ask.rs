@@ -148,7 +148,7 @@ impl Host {
         let slots = self.slots();
         let own = slots.iter().filter(|slot| *slot.server.id() == route.id).flat_map(|slot| &slot.routed);
         let taken = own.flat_map(|mapping| mapping.languages()).map(|(extension, _)| extension.clone()).collect();
-        //HOLD let _holds = Vec::from_iter(slots.iter().filter_map(|slot| slot.running.as_deref()).map(StdioProvider::hold));
+        let _holds = Vec::from_iter(slots.iter().filter_map(|slot| slot.running.as_deref()).map(StdioProvider::hold));
 
         let further = FurtherQuestions::new(self, request, cancel).await;
         let completion = Completion { request, taken, syntax: &self.syntax, servers: &further, listener, cancel };

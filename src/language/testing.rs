@@ -38,6 +38,14 @@ pub fn test_lines(path: &Path, text: &Text) -> Vec<Range<u32>> {
     modules
 }
 
+impl Language {
+    /// Whether the function that is declared on `line` is a fixture.
+    pub fn is_fixture(&self, text: &Text, line: u32) -> bool {
+        let mut above = (0..line).rev().map(|line| text.line(line).trim()).take_while(|line| !line.is_empty());
+        self.fixture_mark.is_some_and(|mark| above.any(|line| line.starts_with('@') && line.contains(mark)))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,6 +17,8 @@ pub enum Cause {
     InMacro,
     NoServer(Option<Extension>),
     UnresolvedImport,
+ /// It is a parameter with the name of a fixture.
+ Fixture,
     /// It is a member of something whose type the server does not know.
     UnknownReceiver,
     /// The server failed with this, or answered with it as an error.
@@ -40,7 +42,8 @@ impl fmt::Display for Cause {
             Self::InMacro => f.write_str("the name is in the body of a macro"),
             Self::NoServer(Some(extension)) => write!(f, "no server takes {extension} files"),
             Self::NoServer(None) => f.write_str("no server takes this kind of file"),
-            Self::UnresolvedImport => f.write_str("the server cannot resolve the import"),
+            Self::Fixture => f.write_str("a test gets a fixture by naming a parameter after it"),
+ Self::UnresolvedImport => f.write_str("the server cannot resolve the import"),
             Self::UnknownReceiver => f.write_str("the server does not know the receiver's type"),
             Self::Refused(why) => f.write_str(why),
             Self::NoAnswer => f.write_str("the server has no answer there"),
@@ -85,10 +88,6 @@ pub enum Note {
     NoManifest {
         manifest: &'static str,
         consequence: &'static str,
-    },
-    ManifestBelowRoot {
-        manifest: &'static str,
-        folder: PathBuf,
     },
     AskedFromOutside,
     TooWideToWatch,
@@ -169,11 +168,6 @@ impl fmt::Display for Note {
             Self::NoManifest { manifest, consequence } => {
                 write!(f, "No {manifest} was found for this file, so {consequence}.")
             }
-            Self::ManifestBelowRoot { manifest, folder } => write!(
-                f,
-                "The root has no {manifest}; this file's is in {}. If results are missing, use that folder as --root.",
-                folder.display()
-            ),
             Self::AskedFromOutside => f.write_str(
                 "This was asked from outside the root, where some servers miss the workspace's own uses. Ask from one \
                  of those to see them all.",

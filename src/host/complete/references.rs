@@ -8,6 +8,9 @@ use super::search::Doubt;
 use crate::seam::{Cause, Error, Operation};
 use crate::syntax::{Form, Kind};
 
+/// Functions that take an object's fields as named arguments, in Python's own library and in common ones.
+const MAKERS: [&str; 9] = ["replace", "_replace", "evolve", "__init__", "create", "filter", "exclude", "get", "update"];
+
 pub async fn check(inquiry: &mut Inquiry<'_>, mut doubts: Vec<Doubt>) -> Result<(), Error> {
     doubts.retain(|doubt| could_be_it(inquiry, &doubt.form));
     if inquiry.has_headers() {
@@ -22,7 +25,8 @@ pub async fn check(inquiry: &mut Inquiry<'_>, mut doubts: Vec<Doubt>) -> Result<
             () if judge.inquiry.outcome.confirmed.has(&doubt.spot) => Ok(Verdict::Confirmed),
             () if judge.inquiry.target.is_empty() => Ok(Verdict::Unconfirmed(Cause::NoSubject)),
             () if doubt.is_past_the_bound || judge.inquiry.is_spent() => Ok(Verdict::Unconfirmed(Cause::Unchecked)),
-            () if judge.namesakes.has(&doubt.spot) => Ok(Verdict::Refuted),
+            () if is_a_parameter(doubt) && matches!(judge.inquiry.search.subject.form, Form::Declaration(_)) => Ok(Verdict::Unconfirmed(Cause::Fixture)),
+() if judge.namesakes.has(&doubt.spot) => Ok(Verdict::Refuted),
             () => judge.judge(doubt).await,
         };
         judge.inquiry.conclude(doubt, judged)?;
@@ -30,12 +34,16 @@ pub async fn check(inquiry: &mut Inquiry<'_>, mut doubts: Vec<Doubt>) -> Result<
     Ok(())
 }
 
+fn is_a_parameter(doubt: &Doubt) -> bool {
+ matches!(doubt.form, Form::Local { is_parameter: true, .. })
+}
+
 /// False where the way that a doubt is written rules out the kind of symbol that was asked about.
 fn could_be_it(inquiry: &Inquiry, form: &Form) -> bool {
     let Some(target) = &inquiry.declared else { return true };
     let needs_a_receiver = matches!(target.kind, Kind::Field | Kind::Method);
     match form {
-        Form::Argument { .. } => target.kind.is_data(),
+        Form::Argument { .. } => target.kind == Kind::Field,
         Form::Free { .. } => !needs_a_receiver,
         Form::Declaration(own) => own.is_member || !needs_a_receiver || inquiry.has_headers(),
         Form::Import | Form::Local { .. } | Form::Bare | Form::Member { .. } | Form::Uncertain | Form::Text => true,
@@ -136,12 +144,19 @@ impl Judge<'_, '_> {
     }
 
     async fn without_an_answer(&mut self, doubt: &Doubt) -> Verdict {
-        Verdict::Unconfirmed(match doubt.form {
+        let declared = self.inquiry.declared.as_ref();
+        let needs_a_receiver = declared.is_some_and(|own| matches!(own.kind, Kind::Field | Kind::Method));
+        Verdict::Unconfirmed(match &doubt.form {
+            Form::Import if needs_a_receiver => return Verdict::Refuted,
+            // An argument names a field only where an object is made, copied or looked up.
+            Form::Argument { callee: Some(callee) } if needs_a_receiver && callee.starts_with(char::is_lowercase) && !MAKERS.contains(&&**callee) => {
+                return Verdict::Refuted;
+            }
             Form::Import | Form::Free { is_imported: true } => Cause::UnresolvedImport,
             Form::Member { receiver: Some(receiver) } => {
                 // Only a module has the project's functions and types as members, and a variable is seldom one.
-                let is_top_level = self.inquiry.declared.as_ref().is_some_and(|own| !own.is_member);
-                let receiver = Spot::at(&doubt.spot.file, receiver);
+                let is_top_level = declared.is_some_and(|own| !own.is_member);
+ let receiver = Spot::at(&doubt.spot.file, *receiver);
                 if is_top_level
                     && matches!(self.inquiry.form_at(&receiver).await, Some(Form::Local { .. } | Form::Declaration(_)))
                 {

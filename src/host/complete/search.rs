@@ -30,6 +30,7 @@ pub struct Subject {
     names: Vec<String>,
     /// The names by which the function of a parameter is called: its own, and its class's.
     callees: Vec<String>,
+ is_fixture: bool,
 }
 
 impl Subject {
@@ -48,7 +49,9 @@ impl Subject {
             _ => Vec::new(),
         };
         let names = std::iter::once(name).chain(original).collect();
-        Some(Self { language: Language::held_in(&file), spot: Spot { file, range }, form, names, callees })
+        let language = Language::held_in(&file);
+        let is_fixture = matches!(form, Form::Declaration(_)) && language.is_some_and(|it| it.is_fixture(&text, range.start.line));
+        Some(Self { language, spot: Spot { file, range }, form, names, callees, is_fixture })
     }
 
     /// Whether scopes alone show that an occurrence in `file` is something else.
@@ -58,7 +61,8 @@ impl Subject {
             (Form::Local { .. }, Form::Argument { callee }) => {
                 callee.as_ref().is_none_or(|it| !self.callees.contains(it))
             }
-            (Form::Local { .. }, _) | (_, Form::Local { .. }) => true,
+            (_, Form::Local { is_parameter: true, .. }) if self.is_fixture => false,
+(Form::Local { .. }, _) | (_, Form::Local { .. }) => true,
             _ => false,
         }
     }

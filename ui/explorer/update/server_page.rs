@@ -71,7 +71,10 @@ impl State {
         if let Some((command, pid)) = &log.process {
             page.field("process", &format!("{pid}, {}", shorten_home(command)));
         }
-        if let Some(info) = &log.info {
+        for found in log.found.values().flatten() {
+ page.field("found", &format!("{}: {}", found.label(), shorten_home(found.path())));
+}
+ if let Some(info) = &log.info {
             page.field(
                 "version",
                 &[info.name.as_deref(), info.version.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" "),
