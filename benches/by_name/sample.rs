@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use symwalk::seam::{Operation, Position, Request};
+use symwalk::seam::Position;
 use symwalk::text::{self, Offset, Text};
 use symwalk::tool::Cursor;
 use symwalk::workspace;
@@ -31,6 +31,12 @@ pub struct Sample {
     pub file: PathBuf,
     pub position: Position,
     pub word: String,
+}
+
+impl Sample {
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.display(), Cursor::from(self.position))
+    }
 }
 
 impl Project {

@@ -208,7 +208,10 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen, root: &Path) -> Vec<Problem> {
     };
     for found in seen.found.iter().filter(is_needed) {
         let message = format!("symwalk found the {} {found} for it; DSH does not look for one", found.label());
-        problems.push(about(slot, "", Severity::Dsh, &message).fix(format!("see that the server finds it itself, or {through_mcp}")));
+        problems.push(
+            about(slot, "", Severity::Dsh, &message)
+                .fix(format!("see that the server finds it itself, or {through_mcp}")),
+        );
     }
     if !seen.stray.trim().is_empty() {
         let problem = about(slot, "command", Severity::Dsh, "it prints junk on stdout, which DSH does not survive");

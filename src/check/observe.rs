@@ -9,7 +9,8 @@ use tokio::sync::broadcast::{Receiver, error::TryRecvError};
 
 use crate::host::{Asking, Host, Mode};
 use crate::seam::{
-    Answer, Cancel, Code, Direction, Discovery, Error, ProviderId, ServerEvent, ServerEventKind, ServerInfo, ServerState,
+    Answer, Cancel, Code, Direction, Discovery, Error, ProviderId, ServerEvent, ServerEventKind, ServerInfo,
+    ServerState,
 };
 use crate::tool::Call;
 
@@ -34,8 +35,8 @@ pub(super) struct Seen {
     pub hung: bool,
     /// It speaks the protocol, even if only to refuse.
     pub spoke: bool,
- /// What symwalk found or chose for it.
- pub found: IndexSet<Discovery>,
+    /// What symwalk found or chose for it.
+    pub found: IndexSet<Discovery>,
 }
 
 impl Seen {
@@ -52,7 +53,7 @@ impl Seen {
     fn add(&mut self, event: ServerEvent) {
         match event.kind {
             ServerEventKind::Found(found) => self.found.extend(found),
- ServerEventKind::Spawned { .. } => (self.spawned, self.initialised) = (Some(event.at), None),
+            ServerEventKind::Spawned { .. } => (self.spawned, self.initialised) = (Some(event.at), None),
             ServerEventKind::Initialised(info) => (self.info, self.initialised) = (Some(info), Some(event.at)),
             ServerEventKind::State(ServerState::Loading(_)) if !self.answered => self.loading = true,
             ServerEventKind::State(ServerState::Ready) if !self.answered => self.ready = Some(event.at),

@@ -159,8 +159,8 @@ impl<'a> Probe<'a> {
         let needs_the_root = self.slot.server.settings.args.iter().any(in_root);
         let is_its_fault = seen.info.is_none() && !needs_the_root;
         // What was found is the sample's.
- seen.found.clear();
- self.seen = seen;
+        seen.found.clear();
+        self.seen = seen;
         outcome.map(|unit| self.report.columns = unit).or_else(|error| if is_its_fault { Err(error) } else { Ok(()) })
     }
 

@@ -56,8 +56,8 @@ pub struct ServerReport {
     /// Where the command was found.
     pub resolved: Option<String>,
     /// What symwalk found or chose for it, such as a Python environment.
- pub found: Vec<Found>,
- pub name: Option<String>,
+    pub found: Vec<Found>,
+    pub name: Option<String>,
     pub version: Option<String>,
     pub ready_ms: Option<u128>,
     pub loading_ms: Option<u128>,
@@ -187,7 +187,7 @@ impl ServerReport {
             command: config::command_line(&server.settings),
             resolved: resolve_command(&server.settings, host.root()).map(|path| path.display().to_string()),
             found: Vec::new(),
- name: None,
+            name: None,
             version: None,
             ready_ms: None,
             loading_ms: None,
@@ -208,7 +208,7 @@ impl ServerReport {
             self.version = info.version.or_else(|| package_version(self.resolved.as_ref()?.as_ref()));
         }
         self.found = seen.found.iter().map(|it| Found { what: it.label(), path: it.path().into() }).collect();
- self.ready_ms =  seen.time_to_ready().map(|time| time.as_millis());
+        self.ready_ms = seen.time_to_ready().map(|time| time.as_millis());
         self.loading_ms = seen.time_loading().map(|time| time.as_millis());
     }
 
@@ -242,7 +242,7 @@ impl ServerReport {
         );
         facts.push(("takes", Vec::from_iter(self.extensions.iter().map(Extension::as_str)).join(" ")));
         facts.extend(self.found.iter().map(|found| (found.what, shorten_home(&found.path))));
- if let Some(operations) = &self.supports {
+        if let Some(operations) = &self.supports {
             let name = self.name.as_deref().filter(|name| !self.version.iter().any(|version| version.contains(name)));
             let version = name.into_iter().chain(self.version.as_deref());
             let version = Some(Vec::from_iter(version).join(" ")).filter(|version| !version.is_empty());

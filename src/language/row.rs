@@ -18,8 +18,8 @@ pub struct Language {
     /// The line above a module of tests that lies inside an ordinary file.
     pub test_module_mark: Option<&'static str>,
     /// A word in the decorator of a function whose result tests get by naming a parameter after it.
- pub fixture_mark: Option<&'static str>,
- pub projects: Projects,
+    pub fixture_mark: Option<&'static str>,
+    pub projects: Projects,
 }
 
 /// The files that one grammar reads.

@@ -21,7 +21,7 @@ const LANGUAGE: Language = Language {
     stubs: &[],
     switches: Switches::None,
     test_module_mark: None,
- fixture_mark: None,
+    fixture_mark: None,
     projects: PROJECTS,
 };
 
@@ -60,7 +60,7 @@ pub static LANGUAGES: [Language; 9] = [
     Language {
         name: "python",
         stubs: &[".pyi"],
- fixture_mark: Some("fixture"),
+        fixture_mark: Some("fixture"),
         dialects: &[Dialect {
             id: "python",
             extensions: &[".py", ".pyi", ".pyw"],

@@ -17,8 +17,8 @@ pub enum Cause {
     InMacro,
     NoServer(Option<Extension>),
     UnresolvedImport,
- /// It is a parameter with the name of a fixture.
- Fixture,
+    /// It is a parameter with the name of a fixture.
+    Fixture,
     /// It is a member of something whose type the server does not know.
     UnknownReceiver,
     /// The server failed with this, or answered with it as an error.
@@ -43,7 +43,7 @@ impl fmt::Display for Cause {
             Self::NoServer(Some(extension)) => write!(f, "no server takes {extension} files"),
             Self::NoServer(None) => f.write_str("no server takes this kind of file"),
             Self::Fixture => f.write_str("a test gets a fixture by naming a parameter after it"),
- Self::UnresolvedImport => f.write_str("the server cannot resolve the import"),
+            Self::UnresolvedImport => f.write_str("the server cannot resolve the import"),
             Self::UnknownReceiver => f.write_str("the server does not know the receiver's type"),
             Self::Refused(why) => f.write_str(why),
             Self::NoAnswer => f.write_str("the server has no answer there"),

@@ -1,6 +1,7 @@
 //! Who takes an extension when no flag names a config.
 
-use crate::run::{SOURCE, install, project, provider, row, run, script};
+use crate::run::{SOURCE, install, project, provider, row, run, script, trusted_project};
+use crate::support::scripted_server;
 
 #[test]
 fn the_workspace_comes_before_the_user_the_presets_and_names() {
@@ -42,7 +43,7 @@ fn a_named_config_has_no_presets_and_nothing_by_name() {
 
 #[test]
 fn a_preset_that_does_not_start_gives_way_with_a_note() {
-    let workspace = project();
+    let workspace = trusted_project();
     script(&workspace, workspace.home().join("bin/pyright-langserver"), "echo 'only a proxy' >&2; exit 1");
     run(&workspace, "query def a.py:5:7").says(0, &["pyright did not start, so builtin answered: only a proxy"]);
     run(&workspace, "check").says(0, &["not verified", "only a proxy"]);
@@ -53,7 +54,7 @@ fn a_preset_that_does_not_start_gives_way_with_a_note() {
 
 #[test]
 fn no_other_failure_is_hidden_behind_names() {
-    let workspace = project();
+    let workspace = trusted_project();
     install(&workspace, "pyright-langserver", "--fault crash");
     assert_eq!(provider(&workspace, "a.py", ""), "LSP_SERVER_FAILED");
     install(&workspace, "scripted", "--fault exit-at-start");
@@ -67,7 +68,7 @@ fn no_other_failure_is_hidden_behind_names() {
 
 #[test]
 fn a_program_is_found_under_its_versioned_name() {
-    let workspace = project();
+    let workspace = trusted_project();
     workspace.write("a.c", SOURCE);
     install(&workspace, "clangd-19", "");
     assert_eq!(provider(&workspace, "a.c", ""), "clangd");
@@ -83,4 +84,35 @@ fn a_file_without_lsp_rows_or_equal_to_ours_is_passed_over() {
     }
     workspace.write("cordis.yml", format!("- {}\n- [", row("own", ".py")));
     run(&workspace, "query def a.py:5:7").says(2, &["not valid YAML"]);
+}
+
+#[test]
+fn a_projects_own_server_is_found_at_the_root_and_in_a_nested_project() {
+    for (folder, file) in [("node_modules/.bin", "a.py"), (".venv/bin", "a.py"), ("api/.venv/bin", "api/a.py")] {
+        let workspace = project();
+        workspace.write(file, SOURCE);
+        script(&workspace, format!("{folder}/pyright-langserver"), &format!("exec '{}'", scripted_server().display()));
+        assert_eq!(provider(&workspace, file, ""), "LSP_UNTRUSTED");
+        assert_eq!(provider(&workspace, file, "--trust"), "pyright");
+    }
+}
+
+#[test]
+fn a_tsc_that_has_no_server_is_not_one() {
+    let workspace = project();
+    workspace.write("a.ts", "\n\n\n\nconst helper = 1;\n");
+    workspace.write("node_modules/typescript/lib/tsserver.js", "");
+    let program = script(&workspace, "node_modules/typescript/bin/tsc", "exit 1");
+    std::fs::create_dir(workspace.path("node_modules/.bin")).unwrap();
+    std::os::unix::fs::symlink(program, workspace.path("node_modules/.bin/tsc")).unwrap();
+    assert_eq!(provider(&workspace, "a.ts", ""), "builtin");
+}
+
+#[test]
+fn a_script_is_routed_and_searched_by_its_shebang() {
+    let workspace = project();
+    workspace.write("report", "#!/usr/bin/env python3\nfrom a import helper\n\n\nprint(helper(2))\n");
+    run(&workspace, "query refs a.py:1:5").says(0, &["report:2:15\nreport:5:7"]);
+    install(&workspace, "pyright-langserver", "");
+    assert_eq!(provider(&workspace, "report", "--trust"), "pyright");
 }

@@ -7,13 +7,13 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
-use crate::run::{Ran, project, python, run, script};
+use crate::run::{Ran, project, python, run, script, trusted_project};
 use crate::support::{Workspace, is_running, scripted_server, wait_until};
 
 const CALL: &str = r#"{"operation":"goToDefinition","file_path":"a.py","line":5,"character":7}"#;
 
 fn with_server(args: &str) -> Workspace {
-    let workspace = project();
+    let workspace = trusted_project();
     workspace.write(
         workspace.home().join(".config/symwalk/cordis.yml"),
         python(&format!("command: scripted\nargs: [{args}]")),
@@ -59,6 +59,8 @@ fn an_empty_answer_is_no_failure() {
 #[test]
 fn only_the_tools_text_is_capped() {
     let workspace = with_server("--locations, '150'");
+    (0..8).for_each(|file| drop(workspace.write(format!("made_up_{file}.py"), "")));
+    workspace.write("a.py", "\n\n\n\n# no name is here\n");
     run(&workspace, "query refs a.py:5:7").says(0, &["… 50 more locations omitted (limit 100).\n"]);
     assert_eq!(run(&workspace, "query refs a.py:5:7 --lines").stdout.lines().count(), 150);
     assert_eq!(run(&workspace, "query refs a.py:5:7 --json").json()["locations"].as_array().unwrap().len(), 150);

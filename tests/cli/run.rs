@@ -63,6 +63,13 @@ pub fn project() -> Workspace {
     workspace
 }
 
+/// A [`project`] where servers may start.
+pub fn trusted_project() -> Workspace {
+    let workspace = project();
+    run(&workspace, "trust").says(0, &[]);
+    workspace
+}
+
 /// Puts the scripted server on the workspace's PATH as `name`. It runs with `flags`, and then with any that it is given.
 pub fn install(workspace: &Workspace, name: &str, flags: &str) -> PathBuf {
     let rest = if name == "scripted" { "\"$@\"" } else { "" };

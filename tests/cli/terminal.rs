@@ -1,6 +1,6 @@
 //! What commands do only on a terminal.
 
-use crate::run::{project, python, run};
+use crate::run::{install, project, python, run};
 use crate::screen::Screen;
 
 #[test]
@@ -35,4 +35,30 @@ fn control_codes_are_shown_on_a_terminal_and_kept_in_a_pipe() {
     let line = "query def a.py:1:1 --lines --config c.yml";
     assert_eq!(Screen::run(&workspace, &format!("symwalk {line}")).left_behind(0), "a.py:1:1: helper = 1 # ␛[2J");
     assert_eq!(run(&workspace, line).stdout, "a.py:1:1: helper = 1 # \x1b[2J\n");
+}
+
+#[test]
+fn a_command_asks_before_an_installed_server_starts() {
+    for line in ["query def a.py:5:7", "check"] {
+        let workspace = project();
+        install(&workspace, "pyright-langserver", "");
+        for (reply, status) in [("n\n", 2), ("y\n", 0)] {
+            Screen::run(&workspace, &format!("symwalk {line}"))
+                .shows("may run its code. [y/N]")
+                .press(reply)
+                .ends_with(status);
+        }
+    }
+}
+
+#[test]
+fn a_command_waits_past_its_limit_while_the_server_works() {
+    let workspace = project();
+    let config = python("command: scripted\nargs: [--load, silent, --load-ms, '4000']");
+    workspace.write("c.yml", config.replace("tool-lsp'", "tool-lsp'\n  config: {timeoutMs: 2500}"));
+    let line = "query refs a.py:5:7 --config c.yml";
+    assert_eq!(Screen::run(&workspace, &format!("symwalk {line}")).left_behind(0), "a.py:1:5\na.py:5:7");
+    run(&workspace, line).says(1, &["LSP_NOT_READY"]);
+    run(&workspace, &format!("{line} --timeout 0.5")).says(1, &["LSP_NOT_READY", "--timeout allows only 0.5 s"]);
+    run(&workspace, &format!("{line} --timeout 600")).says(0, &["a.py:5:7"]);
 }

@@ -134,3 +134,28 @@ fn what_would_run_is_shown_and_secrets_are_not() {
     // There is no Node here, which is found only once it is trusted.
     run(&workspace, "trust").says(2, &shown).never("hunter2");
 }
+
+#[test]
+fn no_command_starts_an_installed_server_without_trust() {
+    let workspace = project();
+    let has_run = marking(&workspace, workspace.home().join("bin/pyright-langserver"));
+    let call = r#"{"operation":"hover","file_path":"a.py","line":5,"character":7}"#;
+    let refuses = || {
+        let remedies = ["LSP_UNTRUSTED", "`symwalk trust`", "--trust", "--by-name"];
+        for line in ["query def a.py:5:7", "query refs a.py:5:7 --raw --json", "check", "check --json"] {
+            run(&workspace, line).says(2, &remedies);
+        }
+        Ran::of(workspace.symwalk().args(["query", "--stdin"]), call).says(2, &remedies);
+    };
+    refuses();
+    run(&workspace, "--dump-config").says(0, &["pyright"]);
+    assert_eq!((provider(&workspace, "a.py", "--by-name").as_str(), has_run()), ("builtin", false));
+    // No server takes this file, so none would start.
+    workspace.write("a.go", "package a\n\n\n\nfunc helper() {}\n");
+    assert_eq!((provider(&workspace, "a.go", "").as_str(), has_run()), ("builtin", false));
+
+    run(&workspace, "trust").says(0, &[]);
+    assert_eq!((provider(&workspace, "a.py", "").as_str(), has_run()), ("pyright", true));
+    run(&workspace, "trust --revoke").says(0, &[]);
+    refuses();
+}

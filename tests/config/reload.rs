@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use symwalk::host::{Asking, Host, HostError, Options, Purpose};
-use symwalk::seam::{Cancel, Code, Operation, Position, ProviderId, ServerEventKind};
+use symwalk::seam::{Code, Operation, Position, ProviderId, ServerEventKind};
 use symwalk::tool::Call;
 
 use crate::run::{Ran, SOURCE, install, project, row};

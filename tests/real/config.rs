@@ -1,19 +1,8 @@
 //! Configs against real servers and Node.
 
-#[path = "../cli/run.rs"]
-mod run;
+use crate::run::{self, Ran, config, project, python, row};
 
-use run::{Ran, config, project, python, row};
-
-use crate::projects;
-use crate::support::Workspace;
-
-/// With the real servers and Node on PATH, after the workspace's own programs. Toolchains need the real home.
-fn run(workspace: &Workspace, line: &str) -> Ran {
-    let path = format!("{}:{}", workspace.home().join("bin").display(), std::env::var("PATH").unwrap());
-    let mut command = workspace.symwalk();
-    Ran::of(command.env("PATH", path).env("HOME", std::env::home_dir().unwrap()).args(line.split(' ')), "")
-}
+use crate::projects::{self, run};
 
 #[test]
 fn each_first_choice_is_verified_on_a_real_project() {

@@ -4,7 +4,10 @@
 mod agents;
 mod config;
 mod explorer;
+mod layouts;
 mod projects;
+#[path = "../cli/run.rs"]
+mod run;
 mod servers;
 #[path = "../support/mod.rs"]
 mod support;

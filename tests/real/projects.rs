@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use std::process::Command;
+
+use crate::run::Ran;
 use crate::support::Workspace;
 
 /// A copy of the project `python`, `typescript`, `go`, `c`, `rust` or `lua`, with nothing that a server has cached.
@@ -28,4 +31,16 @@ fn copy_folder(from: &Path, to: &Path) {
             copy_folder(&entry.path(), &to.join(name));
         }
     }
+}
+
+/// With the real servers and Node on PATH, after the workspace's own programs. Toolchains need the real home.
+pub fn symwalk(workspace: &Workspace) -> Command {
+    let path = format!("{}:{}", workspace.home().join("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = workspace.symwalk();
+    command.env("PATH", path).env("HOME", std::env::home_dir().unwrap()).arg("--trust");
+    command
+}
+
+pub fn run(workspace: &Workspace, line: &str) -> Ran {
+    Ran::of(symwalk(workspace).args(line.split(' ')), "")
 }

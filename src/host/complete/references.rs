@@ -25,8 +25,10 @@ pub async fn check(inquiry: &mut Inquiry<'_>, mut doubts: Vec<Doubt>) -> Result<
             () if judge.inquiry.outcome.confirmed.has(&doubt.spot) => Ok(Verdict::Confirmed),
             () if judge.inquiry.target.is_empty() => Ok(Verdict::Unconfirmed(Cause::NoSubject)),
             () if doubt.is_past_the_bound || judge.inquiry.is_spent() => Ok(Verdict::Unconfirmed(Cause::Unchecked)),
-            () if is_a_parameter(doubt) && matches!(judge.inquiry.search.subject.form, Form::Declaration(_)) => Ok(Verdict::Unconfirmed(Cause::Fixture)),
-() if judge.namesakes.has(&doubt.spot) => Ok(Verdict::Refuted),
+            () if is_a_parameter(doubt) && matches!(judge.inquiry.search.subject.form, Form::Declaration(_)) => {
+                Ok(Verdict::Unconfirmed(Cause::Fixture))
+            }
+            () if judge.namesakes.has(&doubt.spot) => Ok(Verdict::Refuted),
             () => judge.judge(doubt).await,
         };
         judge.inquiry.conclude(doubt, judged)?;
@@ -35,7 +37,7 @@ pub async fn check(inquiry: &mut Inquiry<'_>, mut doubts: Vec<Doubt>) -> Result<
 }
 
 fn is_a_parameter(doubt: &Doubt) -> bool {
- matches!(doubt.form, Form::Local { is_parameter: true, .. })
+    matches!(doubt.form, Form::Local { is_parameter: true, .. })
 }
 
 /// False where the way that a doubt is written rules out the kind of symbol that was asked about.
@@ -149,14 +151,16 @@ impl Judge<'_, '_> {
         Verdict::Unconfirmed(match &doubt.form {
             Form::Import if needs_a_receiver => return Verdict::Refuted,
             // An argument names a field only where an object is made, copied or looked up.
-            Form::Argument { callee: Some(callee) } if needs_a_receiver && callee.starts_with(char::is_lowercase) && !MAKERS.contains(&&**callee) => {
+            Form::Argument { callee: Some(callee) }
+                if needs_a_receiver && callee.starts_with(char::is_lowercase) && !MAKERS.contains(&&**callee) =>
+            {
                 return Verdict::Refuted;
             }
             Form::Import | Form::Free { is_imported: true } => Cause::UnresolvedImport,
             Form::Member { receiver: Some(receiver) } => {
                 // Only a module has the project's functions and types as members, and a variable is seldom one.
                 let is_top_level = declared.is_some_and(|own| !own.is_member);
- let receiver = Spot::at(&doubt.spot.file, *receiver);
+                let receiver = Spot::at(&doubt.spot.file, *receiver);
                 if is_top_level
                     && matches!(self.inquiry.form_at(&receiver).await, Some(Form::Local { .. } | Form::Declaration(_)))
                 {

@@ -30,7 +30,7 @@ pub struct Subject {
     names: Vec<String>,
     /// The names by which the function of a parameter is called: its own, and its class's.
     callees: Vec<String>,
- is_fixture: bool,
+    is_fixture: bool,
 }
 
 impl Subject {
@@ -50,7 +50,8 @@ impl Subject {
         };
         let names = std::iter::once(name).chain(original).collect();
         let language = Language::held_in(&file);
-        let is_fixture = matches!(form, Form::Declaration(_)) && language.is_some_and(|it| it.is_fixture(&text, range.start.line));
+        let is_fixture =
+            matches!(form, Form::Declaration(_)) && language.is_some_and(|it| it.is_fixture(&text, range.start.line));
         Some(Self { language, spot: Spot { file, range }, form, names, callees, is_fixture })
     }
 
@@ -62,7 +63,7 @@ impl Subject {
                 callee.as_ref().is_none_or(|it| !self.callees.contains(it))
             }
             (_, Form::Local { is_parameter: true, .. }) if self.is_fixture => false,
-(Form::Local { .. }, _) | (_, Form::Local { .. }) => true,
+            (Form::Local { .. }, _) | (_, Form::Local { .. }) => true,
             _ => false,
         }
     }
@@ -118,7 +119,7 @@ impl Search {
             Ok(ranges) => hits.lock().extend((!ranges.is_empty()).then(|| (file.into(), ranges))),
             Err(ReadError::Missing | ReadError::Folder | ReadError::Binary | ReadError::NotRegular) => {}
             Err(error) => {
-                drop(skipped.lock().insert(format!("{} {error}", file.strip_prefix(root).unwrap_or(file).display())))
+                _ = skipped.lock().insert(format!("{} {error}", file.strip_prefix(root).unwrap_or(file).display()))
             }
         };
         let visit = |file: PathBuf| {

@@ -60,8 +60,8 @@ pub struct ServerLog {
     pub state: Option<ServerState>,
     pub process: Option<(PathBuf, u32)>,
     pub info: Option<ServerInfo>,
- /// What was found for each of its processes, by project, the latest last.
- pub found: IndexMap<Arc<Path>, Vec<Discovery>>,
+    /// What was found for each of its processes, by project, the latest last.
+    pub found: IndexMap<Arc<Path>, Vec<Discovery>>,
     pub stderr: String,
     pub stray: String,
     /// Newest first.
@@ -95,9 +95,11 @@ impl Servers {
         let running = log.queries.front_mut().filter(|query| query.outcome.is_none());
         match event.kind {
             ServerEventKind::Found(found) => drop(log.found.insert_before(log.found.len(), event.project, found)),
- // The process of one project has made room for that of another.
- ServerEventKind::State(ServerState::Stopped) if log.found.len() > 1 => drop(log.found.shift_remove(&event.project)),
- ServerEventKind::Spawned { command, pid } => log.process = Some((command, pid)),
+            // The process of one project has made room for that of another.
+            ServerEventKind::State(ServerState::Stopped) if log.found.len() > 1 => {
+                drop(log.found.shift_remove(&event.project))
+            }
+            ServerEventKind::Spawned { command, pid } => log.process = Some((command, pid)),
             ServerEventKind::Initialised(info) => log.info = Some(info),
             ServerEventKind::State(state) => log.state = Some(state),
             ServerEventKind::Stderr(text) => append(&mut log.stderr, &text),

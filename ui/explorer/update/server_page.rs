@@ -72,9 +72,9 @@ impl State {
             page.field("process", &format!("{pid}, {}", shorten_home(command)));
         }
         for found in log.found.values().flatten() {
- page.field("found", &format!("{}: {}", found.label(), shorten_home(found.path())));
-}
- if let Some(info) = &log.info {
+            page.field("found", &format!("{}: {}", found.label(), shorten_home(found.path())));
+        }
+        if let Some(info) = &log.info {
             page.field(
                 "version",
                 &[info.name.as_deref(), info.version.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" "),
