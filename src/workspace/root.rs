@@ -49,7 +49,7 @@ fn root_left_by_link(file: &Path, current: &Path) -> Option<PathBuf> {
     let links = Vec::from_iter(file.ancestors().filter(|it| it.is_symlink() && !current.starts_with(resolved(it))));
     links.into_iter().rev().find_map(|link| {
         let folder = resolved(link.parent()?);
-        let to_repository = file.ancestors().take_while(|it| it.starts_with(link)).any(|it| is_repository(it));
+        let to_repository = file.ancestors().take_while(|it| it.starts_with(link)).any(is_repository);
         let holder = (folder.starts_with(current) && !to_repository).then_some(current);
         let own = (link == file).then_some(folder.as_path());
         let repository = folder.ancestors().find(|it| is_repository(it)).map(|it| owner(it, current));

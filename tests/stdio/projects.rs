@@ -1,11 +1,14 @@
 //! Each project gets a process of its own, which is started with what was found for it.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use serde_json::json;
 use symwalk::seam::{Discovery, Operation, ServerEventKind, Uri};
 use symwalk::workspace::Reach;
 
 use crate::rig::{Rig, places, until};
-use crate::support::{Workspace, is_running, worded};
+use crate::support::{Workspace, is_running, read_log, wait_until, worded};
 
 const PYPROJECT: &str = "[project]\nname = 'a'";
 
@@ -104,4 +107,28 @@ async fn a_database_that_a_flag_names_is_not_said_to_be_missing() {
     {
         assert_eq!(rig(&files, flags).ask(Operation::FindReferences, "a.c").await.unwrap().notes.len(), notes);
     }
+}
+
+#[test]
+fn a_new_file_is_seen_when_the_root_is_the_home_folder() {
+    let workspace = Workspace::new(&[]);
+    let (home, log) = (workspace.home(), workspace.outside("log"));
+    workspace.write(home.join("repo/.git/HEAD"), "");
+    workspace.write(home.join("repo/src/a.x"), "area");
+    let config = workspace.config(&[".x"], &["--log", log.to_str().unwrap()]);
+    let mut command = workspace.symwalk();
+    command.args(["query", "--stdin", "--config"]).arg(config).arg("--root").arg(&home).current_dir(&home);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut questions = child.stdin.take().unwrap();
+    let call = |operation| json!({"operation": operation, "file_path": "repo/src/a.x", "line": 1, "character": 1});
+    let count = |method: &str| read_log(&log).iter().filter(|entry| entry["method"] == method).count();
+
+    writeln!(questions, "{}", call("hover")).unwrap();
+    wait_until("the first answer", || count("textDocument/didClose") > 0);
+    workspace.write(home.join("repo/new/b.x"), "area");
+    writeln!(questions, "{}", call("findReferences")).unwrap();
+    drop(questions);
+    let answers = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(answers.contains("repo/new/b.x") && !answers.contains("too wide to watch"), "{answers}");
+    assert_eq!((count("initialize"), count("workspace/didChangeWatchedFiles")), (1, 1));
 }

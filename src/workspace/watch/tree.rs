@@ -16,7 +16,8 @@ use crate::os::folders::{Report, Watches};
 use crate::workspace::root::is_too_wide;
 use crate::workspace::walk::walker;
 
-const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
+/// The files that decide which folders are left out. A `.git` file may turn its folder into a worktree.
+const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".git"];
 /// A folder that is never still gets this many walks at a time.
 const MAX_WALKS: usize = 4;
 
