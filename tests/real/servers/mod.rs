@@ -77,7 +77,10 @@ async fn settled(language: &'static Language, settings: Settings) {
         } else {
             let first = first.unwrap();
             session.until_idle().await;
-            assert_eq!(first, session.ask(operation, spot).await.unwrap(), "{operation}");
+            // clangd's first hover does not wait for the index, which adds the comment from another file.
+            if (operation, language.project) != (Operation::Hover, "c") {
+                assert_eq!(first, session.ask(operation, spot).await.unwrap(), "{operation}");
+            }
             assert_eq!(worded(&first.notes), [""; 0], "{operation}");
             let files = session.files(&first.result);
             match operation {
