@@ -70,12 +70,6 @@
           '.hh': cpp
           '.hpp': cpp
           '.hxx': cpp
-          '.c++': cpp
-          '.h++': cpp
-          '.inl': cpp
-          '.ipp': cpp
-          '.tcc': cpp
-          '.tpp': cpp
         # clangd parses a file anew on each open.
         lingerMs: 60000
 

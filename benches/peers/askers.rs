@@ -46,6 +46,13 @@ impl Asker {
         Piped::start(command).map(Self::Symwalk)
     }
 
+    /// It gives each answer as the server gave it, as DSH does.
+    pub fn raw(lab: &Lab, root: &Path, server: &Server) -> Result<Self> {
+        let mut command = lab.symwalk(root, std::slice::from_ref(server))?;
+        command.args(["query", "--stdin", "--raw"]);
+        Piped::start(command).map(Self::Symwalk)
+    }
+
     pub fn dsh(lab: &Lab, root: &Path, server: &Server) -> Result<Self> {
         Piped::start(dsh(lab, root, server)?).map(Self::Dsh)
     }
@@ -60,7 +67,7 @@ impl Asker {
         let line = piped.line()?;
         let outside = ms(began.elapsed());
         let answer: Value = line.parse()?;
-        let listed = answer["locations"].as_array().map(Vec::len);
+        let listed = answer["locations"].as_array().map(Vec::len).or(answer["hover"].is_object().then_some(1));
         let locations = listed.or(answer["count"].as_u64().map(|count| count as usize)).ok_or(line)?;
         Ok(Reply { ms: answer["ms"].as_f64().unwrap_or(outside), locations })
     }
@@ -85,7 +92,7 @@ impl Bare {
         let mut command = lab.command(words[0], root);
         command.args(&words[1..]);
         let mut bare = Self { piped: Piped::start(command)?, root: root.into(), server: server.clone() };
-        bare.request("initialize", json!({"rootUri": Uri::from_path(root), "capabilities": {}}))?;
+        bare.request("initialize", json!({"rootUri": Uri::from_path(root), "capabilities": {}, "initializationOptions": server.settings["initializationOptions"]}))?;
         bare.send(json!({"method": "initialized", "params": {}}))?;
         Ok(bare)
     }

@@ -85,7 +85,7 @@ impl Lab {
         Ok(root)
     }
 
-    fn copy_project(&self, name: &str, to: &Path) -> Result<()> {
+    pub fn copy_project(&self, name: &str, to: &Path) -> Result<()> {
         let from = self.installed.join("projects").join(name);
         for entry in
             ignore::WalkBuilder::new(&from).parents(false).filter_entry(|it| it.file_name() != "target").build()

@@ -1,6 +1,7 @@
 //! symwalk beside Helix, Neovim and DSH, and alone at two sizes. Run it with `scripts/bench`.
 
 mod askers;
+mod complete;
 mod editors;
 mod lab;
 mod process;
@@ -23,7 +24,8 @@ struct Row(&'static str, fn(&Lab) -> Result<Vec<Figure>>);
 
 fn main() -> Result<ExitCode> {
     let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with("--"));
-    let all = [screens::ROWS, queries::ROWS, wide::explorer::ROWS, wide::commands::ROWS, wide::replay::ROWS];
+    let all =
+        [screens::ROWS, queries::ROWS, complete::ROWS, wide::explorer::ROWS, wide::commands::ROWS, wide::replay::ROWS];
     let is_chosen = |row: &&Row| words.is_empty() || words.iter().any(|word| row.0.contains(word));
     let rows: Vec<&Row> = all.into_iter().flatten().filter(is_chosen).collect();
     if rows.is_empty() {

@@ -9,17 +9,17 @@ use symwalk::tool::Call;
 use crate::askers::{Asker, Bare, call_line, dsh};
 use crate::lab::{Lab, Server, Spot, line_start};
 use crate::process::time_command;
-use crate::report::{Figure, Goal, Program, Unit, median, ms, rounds, timed};
+use crate::report::{Figure, Program, Unit, median, ms, rounds, timed};
 use crate::terminal::Terminal;
 use crate::{Result, Row};
 
 pub const ROWS: &[Row] = &[
     Row("query-one-shot", one_shot),
-    Row("query-clangd", |lab| warm_definition(lab, &Server::preset("clangd")?, C_CALL, 0.1)),
-    Row("query-ty", |lab| warm_definition(lab, &Server::ty(), PYTHON_CALL, 1.0)),
-    Row("query-pyright", |lab| warm_definition(lab, &Server::preset("pyright")?, PYTHON_CALL, 1.0)),
-    Row("query-gopls", |lab| warm_definition(lab, &Server::preset("gopls")?, GO_CALL, 1.0)),
-    Row("query-typescript", |lab| warm_definition(lab, &Server::preset("typescript-language-server")?, TS_CALL, 1.0)),
+    Row("query-clangd", |lab| warm_definition(lab, &Server::preset("clangd")?, C_CALL)),
+    Row("query-ty", |lab| warm_definition(lab, &Server::ty(), PYTHON_CALL)),
+    Row("query-pyright", |lab| warm_definition(lab, &Server::preset("pyright")?, PYTHON_CALL)),
+    Row("query-gopls", |lab| warm_definition(lab, &Server::preset("gopls")?, GO_CALL)),
+    Row("query-typescript", |lab| warm_definition(lab, &Server::preset("typescript-language-server")?, TS_CALL)),
     Row("query-share-one", |lab| share(lab, 1, "1 location", 101)),
     Row("query-share-many", |lab| share(lab, 20_000, "20,000 locations", 11)),
     Row("cold-references", cold_references),
@@ -31,9 +31,9 @@ const GO_CALL: Spot = Spot { project: "go", file: "markdown.go", text: "NewReade
 const TS_CALL: Spot = Spot { project: "typescript", file: "src/internal/operators/map.ts", text: "operate((source" };
 const RUST_USE: Spot = Spot { project: "rust", file: "src/parser.rs", text: "TranslatorBuilder," };
 
-fn against_dsh(work: String, ours: f64, theirs: f64, goal: f64) -> Figure {
+fn against_dsh(work: String, ours: f64, theirs: f64) -> Figure {
     let medians = vec![(Program::Symwalk, ours), (Program::Dsh, theirs)];
-    Figure::Beside { work, unit: Unit::Milliseconds, medians, goal: Goal::Ratio(goal) }
+    Figure::Beside { work, unit: Unit::Milliseconds, medians }
 }
 
 /// A root with one file of real code, and a call on its first word.
@@ -52,11 +52,11 @@ fn one_shot(lab: &Lab) -> Result<Vec<Figure>> {
         command.args(["query", "def", "a.py:1:1"]);
         Ok([ms(time_command(command, "", "a.py:1:1")?)])
     })?;
-    Ok(vec![against_dsh("One-shot query, start to exit: scripted server".into(), medians[0][0], medians[1][0], 0.2)])
+    Ok(vec![against_dsh("One-shot query, start to exit: scripted server".into(), medians[0][0], medians[1][0])])
 }
 
 /// Each asker has a server of its own, which has loaded and come to rest before anything is timed.
-fn warm(askers: &mut [Asker], call: &Call, count: usize) -> Result<Vec<[f64; 1]>> {
+pub fn warm(askers: &mut [Asker], call: &Call, count: usize) -> Result<Vec<[f64; 1]>> {
     for asker in &mut *askers {
         for _ in 0..3 {
             asker.ask(call)?;
@@ -71,10 +71,10 @@ fn warm(askers: &mut [Asker], call: &Call, count: usize) -> Result<Vec<[f64; 1]>
     })
 }
 
-fn warm_definition(lab: &Lab, server: &Server, spot: Spot, goal: f64) -> Result<Vec<Figure>> {
+fn warm_definition(lab: &Lab, server: &Server, spot: Spot) -> Result<Vec<Figure>> {
     let (root, call) = (lab.project(spot.project)?, lab.call(Operation::GoToDefinition, spot)?);
     let medians = warm(&mut [Asker::symwalk(lab, &root, server)?, Asker::dsh(lab, &root, server)?], &call, 41)?;
-    Ok(vec![against_dsh(format!("Warm definition: {}", server.id), medians[0][0], medians[1][0], goal)])
+    Ok(vec![against_dsh(format!("Warm definition: {}", server.id), medians[0][0], medians[1][0])])
 }
 
 /// A program's own share is its time less the bare client's.
@@ -82,12 +82,11 @@ fn share(lab: &Lab, locations: usize, label: &str, count: usize) -> Result<Vec<F
     let (root, call) = one_file(lab, Operation::FindReferences)?;
     let server = Server::scripted("py", &["--locations", &locations.to_string()]);
     let bare = Asker::Bare(Bare::start(lab, &root, &server)?);
-    let medians =
-        warm(&mut [Asker::symwalk(lab, &root, &server)?, Asker::dsh(lab, &root, &server)?, bare], &call, count)?;
+    let medians = warm(&mut [Asker::raw(lab, &root, &server)?, Asker::dsh(lab, &root, &server)?, bare], &call, count)?;
     let [ours, theirs, floor] = [0, 1, 2].map(|at| medians[at][0]);
     Ok(vec![
-        against_dsh(format!("Warm references: {label}, scripted server"), ours, theirs, 1.0),
-        against_dsh("The same, less the server's own time".into(), (ours - floor).max(0.0), theirs - floor, 0.5),
+        against_dsh(format!("Warm references, `--raw`: {label}, scripted server"), ours, theirs),
+        against_dsh("The same, less the server's own time".into(), (ours - floor).max(0.0), theirs - floor),
     ])
 }
 
@@ -114,5 +113,5 @@ fn cold_references(lab: &Lab) -> Result<Vec<Figure>> {
         // Only other files have this text.
         Ok(terminal.wait_for("TranslatorBuilder::new()")? - terminal.started)
     })?;
-    Ok(vec![against_dsh("Cold start to the first references: Rust".into(), ours, median(theirs), 0.03)])
+    Ok(vec![against_dsh("Cold start to the first references: Rust".into(), ours, median(theirs))])
 }

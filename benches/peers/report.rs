@@ -20,32 +20,25 @@ pub enum Unit {
     Bytes,
 }
 
-#[derive(Clone, Copy)]
-pub enum Goal {
-    /// Of the best peer's figure.
-    Ratio(f64),
-    RatioOrAtWorst(f64, f64),
-    WithinAFrame,
-    /// The line only explains the one above it.
-    None,
-}
-
-pub const FRAME_MS: f64 = 1000.0 / 60.0;
-
 pub enum Figure {
     Beside {
         work: String,
         unit: Unit,
         medians: Vec<(Program, f64)>,
-        goal: Goal,
     },
-    /// At the usual size and at ten times that, where `limit` applies.
+    /// symwalk against the least that the same work can take.
+    Above {
+        work: String,
+        ours: f64,
+        floor: &'static str,
+        least: f64,
+    },
+    /// At the usual size and at ten times that.
     Alone {
         work: String,
         size: String,
         unit: Unit,
         medians: [f64; 2],
-        limit: Option<f64>,
     },
 }
 
@@ -84,6 +77,7 @@ pub fn timed(count: usize, mut measure: impl FnMut() -> Result<Duration>) -> Res
 #[derive(Default)]
 pub struct Report {
     beside: Vec<String>,
+    above: Vec<String>,
     alone: Vec<String>,
     failed: Vec<String>,
 }
@@ -102,37 +96,28 @@ impl Report {
 
     fn add_figure(&mut self, figure: Figure) {
         match figure {
-            Figure::Beside { work, unit, medians, goal } => {
+            Figure::Beside { work, unit, medians } => {
                 let of = |program| medians.iter().find(|(it, _)| *it == program).map(|(_, median)| *median);
                 let all = [Program::Symwalk, Program::Helix, Program::Neovim, Program::Dsh].map(of);
                 let cells = all.map(|median| median.map(|median| unit.show(median)).unwrap_or_default()).join(" | ");
                 let ours = all[0].unwrap_or(f64::NAN);
                 let best = all[1..].iter().flatten().copied().fold(f64::NAN, f64::min);
                 let ratio = ours / best;
-                let (goal, met) = match goal {
-                    Goal::Ratio(aim) => (aim.to_string(), verdict(ratio <= aim)),
-                    Goal::RatioOrAtWorst(aim, worst) => {
-                        let met = if ratio > aim && ratio <= worst { "at worst" } else { verdict(ratio <= aim) };
-                        (format!("{aim}; at worst {worst}"), met)
-                    }
-                    Goal::None => (String::new(), ""),
-                    Goal::WithinAFrame => ("within a frame".into(), verdict(ours <= best + FRAME_MS)),
-                };
+
                 let digits = if ratio < 0.1 { 3 } else { 2 };
-                self.beside.push(format!("{work} | {cells} | {ratio:.digits$} | {goal} | {met}"));
+                self.beside.push(format!("{work} | {cells} | {ratio:.digits$} "));
             }
-            Figure::Alone { work, size, unit, medians: [usual, tenfold], limit } => {
+            Figure::Above { work, ours, floor, least } => {
+                let (ratio, [ours, least]) = (ours / least, [ours, least].map(|time| Unit::Milliseconds.show(time)));
+                self.above.push(format!("{work} | {ours} | {floor} | {least} | {ratio:.2}"));
+            }
+            Figure::Alone { work, size, unit, medians: [usual, tenfold] } => {
                 let growth = if usual > 0.0 { format!("{:.1}×", tenfold / usual) } else { String::new() };
-                let goal = limit.map(|limit| format!("{} | {}", unit.show(limit), verdict(tenfold <= limit)));
-                let (usual, tenfold, goal) = (unit.show(usual), unit.show(tenfold), goal.unwrap_or(" | ".into()));
-                self.alone.push(format!("{work} | {size} | {usual} | {tenfold} | {growth} | {goal}"));
+                let (usual, tenfold) = (unit.show(usual), unit.show(tenfold));
+                self.alone.push(format!("{work} | {size} | {usual} | {tenfold} | {growth}"));
             }
         }
     }
-}
-
-fn verdict(met: bool) -> &'static str {
-    if met { "yes" } else { "**no**" }
 }
 
 impl Unit {
@@ -150,16 +135,9 @@ impl Unit {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tables = [
-            (
-                "Work | symwalk | Helix | Neovim | DSH | Ratio to the best | Goal | Met",
-                "-|-:|-:|-:|-:|-:|-|-",
-                &self.beside,
-            ),
-            (
-                "Work | Usual size | Usual | Ten times | Growth | Goal at ten times | Met",
-                "-|-|-:|-:|-:|-:|-",
-                &self.alone,
-            ),
+            ("Work | symwalk | Helix | Neovim | DSH | Ratio to the best", "-|-:|-:|-:|-:|-:", &self.beside),
+            ("Work | symwalk | Compared with | Its time | Ratio", "-|-:|-|-:|-:", &self.above),
+            ("Work | Usual size | Usual | Ten times | Growth", "-|-|-:|-:|-:", &self.alone),
             ("Failed row | Why", "-|-", &self.failed),
         ];
         for (heading, rule, lines) in tables.into_iter().filter(|(_, _, lines)| !lines.is_empty()) {

@@ -10,14 +10,14 @@ use vt100::Screen;
 use crate::editors::Editor;
 use crate::lab::{Lab, Server, Spot, line_start};
 use crate::queries::{C_CALL, PYTHON_CALL};
-use crate::report::{Figure, Goal, Unit, ms, rounds};
+use crate::report::{Figure, Unit, ms, rounds};
 use crate::terminal::{COLUMNS, PAGE_DOWN, Terminal};
 use crate::{Result, Row};
 
 pub const ROWS: &[Row] = &[
-    Row("start-python", |lab| start(lab, &Sample::python(lab)?, Goal::Ratio(0.5))),
-    Row("start-rust", |lab| start(lab, &Sample::rust(lab)?, Goal::Ratio(0.5))),
-    Row("start-large", |lab| start(lab, &Sample::large(lab)?, Goal::Ratio(1.0))),
+    Row("start-python", |lab| start(lab, &Sample::python(lab)?)),
+    Row("start-rust", |lab| start(lab, &Sample::rust(lab)?)),
+    Row("start-large", |lab| start(lab, &Sample::large(lab)?)),
     Row("page-python", |lab| page_down(lab, &Sample::python(lab)?)),
     Row("page-large", |lab| page_down(lab, &Sample::large(lab)?)),
     Row("jump-pyright", |lab| {
@@ -75,12 +75,12 @@ impl Sample {
     }
 }
 
-fn beside<const N: usize>(work: String, unit: Unit, goal: Goal, medians: &[[f64; N]], at: usize) -> Figure {
+fn beside<const N: usize>(work: String, unit: Unit, medians: &[[f64; N]], at: usize) -> Figure {
     let medians = Editor::ALL.iter().zip(medians).map(|(editor, figures)| (editor.program(), figures[at])).collect();
-    Figure::Beside { work, unit, medians, goal }
+    Figure::Beside { work, unit, medians }
 }
 
-fn start(lab: &Lab, sample: &Sample, memory_goal: Goal) -> Result<Vec<Figure>> {
+fn start(lab: &Lab, sample: &Sample) -> Result<Vec<Figure>> {
     let (line, landmark) = sample.landmark()?;
     let medians = rounds(sample.runs, &mut Editor::ALL.clone(), |editor| {
         let mut terminal = sample.open(lab, *editor, line)?;
@@ -94,10 +94,10 @@ fn start(lab: &Lab, sample: &Sample, memory_goal: Goal) -> Result<Vec<Figure>> {
     })?;
     let name = sample.name;
     Ok(vec![
-        beside(format!("Start to text: {name}"), Unit::Milliseconds, Goal::RatioOrAtWorst(0.2, 0.33), &medians, 0),
-        beside(format!("Start to coloured text: {name}"), Unit::Milliseconds, Goal::Ratio(0.7), &medians, 1),
-        beside(format!("Memory at rest: {name}"), Unit::Megabytes, memory_goal, &medians, 2),
-        beside("The same, less the program's own file".into(), Unit::Megabytes, Goal::None, &medians, 3),
+        beside(format!("Start to text: {name}"), Unit::Milliseconds, &medians, 0),
+        beside(format!("Start to coloured text: {name}"), Unit::Milliseconds, &medians, 1),
+        beside(format!("Memory at rest: {name}"), Unit::Megabytes, &medians, 2),
+        beside("The same, less the program's own file".into(), Unit::Megabytes, &medians, 3),
     ])
 }
 
@@ -123,7 +123,7 @@ fn page_down(lab: &Lab, sample: &Sample) -> Result<Vec<Figure>> {
     let source = |screen: &Screen| screen.rows(0, COLUMNS).skip(2).take(34).collect();
     let medians = rounds(15, &mut terminals, |terminal| Ok([ms(terminal.time_change(PAGE_DOWN, source)?)]))?;
     let work = format!("Page down, key to text: {}", sample.name);
-    Ok(vec![beside(work, Unit::Milliseconds, Goal::Ratio(0.5), &medians, 0)])
+    Ok(vec![beside(work, Unit::Milliseconds, &medians, 0)])
 }
 
 /// One program at a time, since three servers at once would slow each other. `target` is the line under the
@@ -155,5 +155,5 @@ fn jump(lab: &Lab, server: &Server, spot: Spot, target: &str) -> Result<Vec<Figu
         })?);
     }
     let work = format!("Key to definition on screen, warm: {}", server.id);
-    Ok(vec![beside(work, Unit::Milliseconds, Goal::WithinAFrame, &medians, 0)])
+    Ok(vec![beside(work, Unit::Milliseconds, &medians, 0)])
 }

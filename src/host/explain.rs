@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::options::Wait;
+use super::options::{Purpose, Wait};
 use super::routes::Slot;
 use super::setup::Layer;
 use super::state::Host;
@@ -26,13 +26,24 @@ impl Host {
         ))
     }
 
+    /// An agent can only ask again, and its server goes on loading meanwhile.
+    fn how_to_wait_longer(&self) -> Option<String> {
+        match self.purpose {
+            Purpose::Command => Some("allow more time with --timeout SECONDS, or with the tool's timeoutMs".into()),
+            Purpose::Explorer | Purpose::Replay => Some("raise the tool's timeoutMs".into()),
+            Purpose::Agent => None,
+        }
+    }
+
     /// Adds the fix and where the server is configured, and takes its secrets out.
     pub(super) fn explain(&self, slot: &Slot, mut error: Error) -> Error {
         if let Some(fault) = slot.unrunnable(self.root()).filter(|_| error.code == Code::StartFailed) {
             (error.server, error.summary) = (None, fault);
         }
         let fix = match error.code {
-            Code::NotReady | Code::Timeout => self.fix_for_timeout(Limits::default().timeout),
+            Code::NotReady | Code::Timeout => {
+                self.fix_for_timeout(Limits::default().timeout).or_else(|| self.how_to_wait_longer())
+            }
             Code::StartFailed => slot.fix_for_command(self.root()),
             _ => slot.fix_for_size(&error),
         };

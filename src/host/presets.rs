@@ -1,10 +1,12 @@
 //! The embedded presets, and how to install them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::config::{self, Draft, Input, Node, Problem, Server, SourceFile};
-use crate::seam::Extension;
+use crate::language::LANGUAGES;
+use crate::seam::{Extension, Mapping};
 use crate::text::Text;
 
 const FIRST_CHOICES: &str = include_str!("../../cordis.yml");
@@ -25,7 +27,19 @@ fn read(problems: &mut Vec<Problem>) -> Presets {
     let others = config::parse(&SourceFile::embedded("preset", OTHERS), problems);
     let listed = others.as_ref().and_then(|others| others.get("servers"));
     table.servers.extend(listed.into_iter().flat_map(|servers| config::read_servers(servers, problems)));
+    table.servers.iter_mut().for_each(take_whole_dialects);
     Presets { servers: table.servers, others }
+}
+
+/// A preset that takes a dialect also takes its rarer extensions, such as `.inl` for C++.
+fn take_whole_dialects(server: &mut Server) {
+    let own = || server.mapping.languages().map(|(extension, language)| (extension.as_str(), language));
+    let dialects = LANGUAGES.iter().flat_map(|language| language.dialects);
+    let taken = dialects.filter(|dialect| own().any(|(_, language)| language == dialect.id));
+    let all = taken.flat_map(|dialect| dialect.extensions.iter().map(|&extension| (extension, dialect.id)));
+    if let Ok(mapping) = Mapping::new(server.id().clone(), BTreeMap::from_iter(all.chain(own()))) {
+        server.mapping = mapping;
+    }
 }
 
 /// In order of preference, installed or not.

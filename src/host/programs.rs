@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-/// Where npm and Python environments put their programs, from a project's folder.
-const FOLDERS: [&str; 5] = ["node_modules/.bin", ".venv/bin", "venv/bin", "env/bin", ".env/bin"];
+use crate::project::environment_in;
 
-/// The folders of programs that a project has.
+/// The folders where npm and a Python environment put a project's programs.
 pub(super) fn folders_in(project: &Path) -> impl Iterator<Item = PathBuf> {
-    FOLDERS.iter().map(|folder| project.join(folder)).filter(|folder| folder.is_dir())
+    let environment = environment_in(project).unwrap_or_else(|| project.join(".venv"));
+    [project.join("node_modules/.bin"), environment.join("bin")].into_iter().filter(|folder| folder.is_dir())
 }
 
 /// The first of `folders` to have a command. One that is a path already is not looked for.

@@ -14,6 +14,8 @@ pub struct Language {
     pub headers: &'static [&'static str],
     /// The endings of files that only declare the types of what other files define.
     pub stubs: &'static [&'static str],
+    /// Whether a class can override the members of another. A server may then list both under either.
+    pub inherits: bool,
     pub switches: Switches,
     /// The line above a module of tests that lies inside an ordinary file.
     pub test_module_mark: Option<&'static str>,

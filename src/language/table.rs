@@ -19,6 +19,7 @@ const LANGUAGE: Language = Language {
     prose: None,
     headers: &[],
     stubs: &[],
+    inherits: true,
     switches: Switches::None,
     test_module_mark: None,
     fixture_mark: None,
@@ -46,6 +47,7 @@ pub static LANGUAGES: [Language; 9] = [
             ..DIALECT
         }],
         holders: &[Holder { extensions: &[".rs.in", ".lalrpop"], code: None, prose: Some(SLASH_COMMENTS) }],
+        inherits: false,
         switches: Switches::Attributes,
         test_module_mark: Some("#[cfg(test)]"),
         projects: Projects {
@@ -145,6 +147,7 @@ pub static LANGUAGES: [Language; 9] = [
             ..DIALECT
         }],
         holders: &[Holder { extensions: &[".templ", ".go.in", ".go.tmpl"], code: None, prose: Some(SLASH_COMMENTS) }],
+        inherits: false,
         switches: Switches::BuildTags,
         projects: Projects {
             manifests: &["go.mod", "go.work"],

@@ -22,5 +22,5 @@ pub use database::Database;
 pub use includes::Includes;
 pub use manifests::Manifests;
 pub use packages::Packages;
-pub use python::site_packages;
+pub use python::{environment_in, site_packages};
 pub use roots::Project;

@@ -20,10 +20,9 @@ impl From<CancelReason> for Error {
     fn from(reason: CancelReason) -> Self {
         match reason {
             CancelReason::GivenUp => Self::new(Code::Cancelled, "the query was cancelled"),
-            CancelReason::TimedOut(limit) => Self::new(
-                Code::Timeout,
-                format!("no answer within {} ms; ask again, or raise the tool's timeoutMs", limit.as_millis()),
-            ),
+            CancelReason::TimedOut(limit) => {
+                Self::new(Code::Timeout, format!("no answer within {} ms; ask again", limit.as_millis()))
+            }
         }
     }
 }

@@ -96,10 +96,7 @@ impl Context {
     pub fn interrupted(&self, reason: CancelReason) -> Error {
         match (reason, self.state()) {
             (CancelReason::TimedOut(limit), state @ (ServerState::Starting | ServerState::Loading(_))) => {
-                let what = format!(
-                    "is not ready after {} ms ({state}); ask again, or raise the tool's timeoutMs",
-                    limit.as_millis()
-                );
+                let what = format!("is not ready after {} ms ({state}); ask again", limit.as_millis());
                 Error::of_server(Code::NotReady, &self.id, what)
             }
             _ => reason.into(),

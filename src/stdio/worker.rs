@@ -145,7 +145,7 @@ impl Worker {
             (Code::Timeout, _) => server.end_if_silent(),
             (_, ServerState::Starting) => {
                 let short = matches!(reason, CancelReason::TimedOut(limit) if limit < SLOW_START);
-                let first = if short { "raise the tool's timeoutMs, and if that does not help, " } else { "" };
+                let first = if short { "allow it more time, and if that does not help, " } else { "" };
                 let what = format!(
                     "has not answered `initialize`; {first}check that its args make it use standard input and \
                      output, often with --stdio"

@@ -192,3 +192,35 @@ fn the_servers_end_however_the_client_does() {
         assert_eq!(client.child.wait().unwrap().success(), signal.is_none());
     }
 }
+
+#[test]
+fn a_silent_wait_gives_progress_at_intervals() {
+    let workspace = project();
+    let go = workspace.outside("go");
+    let mut client = Client::scripted(&workspace, &["--answer-when", go.to_str().unwrap()]);
+    client.begin("tools/call", json!({"name": "lsp", "arguments": definition(), "_meta": {"progressToken": 1}}));
+    let mut messages = std::iter::repeat_with(|| client.receive());
+    messages.by_ref().filter(|message| message["params"]["message"] == "scripted ready").nth(1).unwrap();
+    workspace.write(&go, "");
+    assert_eq!(messages.find(|message| message["id"].is_number()).unwrap()["result"]["content"][0]["text"], "a.py:1:5");
+}
+
+#[test]
+fn checking_goes_on_from_where_the_time_limit_ended_it() {
+    let workspace = project();
+    // The scripted server never looks into `target`, so each of these takes two questions.
+    (0..12).for_each(|number| drop(workspace.write(format!("target/c{number}.py"), "area()\n")));
+    workspace.write("fast.pyx", "area()\n");
+    let config = scripted_config(&[".py"], &["--delay-ms", "100"]) + "  config: {timeoutMs: 1500}\n";
+    let mut client =
+        Client::start(workspace.symwalk().args(["mcp", "--config"]).arg(workspace.write("../c.yml", config)));
+    let mut replies = std::iter::repeat_with(|| client.call(arguments(Operation::FindReferences, "a.py:1:5"))).take(40);
+    let (is_error, blocks) = replies.next().unwrap();
+    assert!(is_error && blocks[0].contains("ask again"), "{blocks:?}");
+    let (_, blocks) = replies.find(|(is_error, _)| !is_error).unwrap();
+    assert_eq!(blocks[0].lines().count(), 14);
+    assert_eq!(
+        blocks[1],
+        format!("{NOTE_PREFIX}1 unconfirmed match by name (no server takes .pyx files): fast.pyx:1:1.")
+    );
+}

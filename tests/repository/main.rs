@@ -19,7 +19,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("syntax", &["seam", "text", "language", "workspace"]),
     ("log", &["seam", "text", "language", "tool"]),
     ("config", &["seam", "text", "tool", "stdio"]),
-    ("host", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "log"]),
+    ("host", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "log", "project"]),
     ("check", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "host"]),
 ];
 

@@ -69,7 +69,7 @@ async fn a_failed_start_names_its_cause() {
 async fn a_server_that_never_speaks_is_reported_with_its_stderr() {
     let rig = Rig::new(&["--fault", "mute", "--stderr", "listening on a port"]);
     rig.until_not_ready(|message| {
-        ["listening on a port", "timeoutMs", "--stdio"].iter().all(|part| message.contains(part))
+        ["listening on a port", "more time", "--stdio"].iter().all(|part| message.contains(part))
     })
     .await;
     rig.finish().await;

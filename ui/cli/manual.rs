@@ -21,12 +21,13 @@ Examples:
 Exit status:
   0  an answer, even an empty one
   1  a failed query or check
-  2  bad usage or config";
+  2  bad usage or config, or a workspace that is not trusted";
 
 pub const QUERY_EXAMPLES: &str = r#"Examples:
   symwalk query def src/app.py:120:9
   symwalk query refs src/app.py:120:9 --lines | fzf
   vim -q <(symwalk query refs src/app.py:120:9 --lines)
+  symwalk query refs src/app.py:120:9 --by-name
   symwalk query --stdin < calls.jsonl
 
 A call for --stdin, whose file_path is relative to the root:
@@ -38,7 +39,7 @@ Examples:
   symwalk check --config cordis.yml src/app.py:120:9
   symwalk check --profile web --json
 
-Exit status: 0 if nothing is wrong; 1 if a server failed; 2 if the config has errors.";
+Exit status: 0 if nothing is wrong; 1 if a server failed; 2 if the config has errors or lacks trust.";
 
 pub const COMPLETION_EXAMPLES: &str = "\
 Examples:
@@ -52,6 +53,7 @@ $XDG_CONFIG_HOME/symwalk/cordis.yml       your servers
 $XDG_CONFIG_HOME/symwalk/keys.yml         your keys
 $XDG_CONFIG_HOME/symwalk/themes/          your themes
 $XDG_STATE_HOME/symwalk/trust/            the workspaces that you trust
+$XDG_CACHE_HOME/symwalk/projects/         servers' indexes and build output
 $DSH_HOME, else ~/.dsh                    DSH's profiles and logs";
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use symwalk::seam::Operation;
 use symwalk::tool::Call;
 
-use super::{haystack, scale, time, time_within};
+use super::{haystack, scale, time};
 use crate::lab::{Lab, Server, line_start};
 use crate::process::{Piped, time_command};
 use crate::report::{Figure, ms, rounds, timed};
@@ -17,10 +17,7 @@ pub const ROWS: &[Row] =
     &[Row("by-name", by_name), Row("check", check), Row("mcp-calls", calls), Row("mcp-quit", quit)];
 
 fn by_name(lab: &Lab) -> Result<Vec<Figure>> {
-    let lines = [
-        time_within("One-shot definition by name", 1000.0),
-        time_within("One-shot references by name, a common word", 1000.0),
-    ];
+    let lines = [time("One-shot definition by name"), time("One-shot references by name, a common word")];
     scale(200_000, "lines of Go", lines, |lines| {
         let root = haystack(lab, lines)?;
         let query = |operation, place, expected| {

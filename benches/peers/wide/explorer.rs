@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use vt100::Screen;
 
-use super::{Line, NEEDLE, functions, haystack, scale, time, time_within};
+use super::{Line, NEEDLE, functions, haystack, scale, time};
 use crate::lab::{Lab, Server};
-use crate::report::{FRAME_MS, Figure, Unit, median, ms, rounds, timed};
+use crate::report::{Figure, Unit, median, ms, rounds, timed};
 use crate::terminal::{PAGE_DOWN, Terminal};
 use crate::{Result, Row};
 
@@ -44,11 +44,8 @@ fn per_key(terminal: &mut Terminal, text: &str) -> Result<f64> {
 }
 
 fn references(lab: &Lab) -> Result<Vec<Figure>> {
-    let lines = [
-        time("References: key to list"),
-        time_within("References: page down", FRAME_MS),
-        time_within("References: a key of the filter", FRAME_MS),
-    ];
+    let lines =
+        [time("References: key to list"), time("References: page down"), time("References: a key of the filter")];
     scale(2000, "references", lines, |count| {
         // These are the files that the scripted server's made-up locations name.
         let (root, source) = (lab.root(&format!("references-{count}"))?, "    thing = compute(items)\n".repeat(20));
@@ -74,7 +71,7 @@ fn picker(lab: &Lab) -> Result<Vec<Figure>> {
     let lines = [
         time("File picker: key to the first files"),
         time("File picker: key to the last file found"),
-        time_within("File picker: a key of the name", FRAME_MS),
+        time("File picker: a key of the name"),
     ];
     scale(10_000, "files", lines, |count| {
         let root = lab.root(&format!("files-{count}"))?;
@@ -148,7 +145,7 @@ fn hover(lab: &Lab) -> Result<Vec<Figure>> {
 }
 
 fn idle(lab: &Lab) -> Result<Vec<Figure>> {
-    let lines = [time("Idle for 2 s: CPU time"), Line("Idle for 2 s: drawn", Unit::Bytes, Some(0.0))];
+    let lines = [time("Idle for 2 s: CPU time"), Line("Idle for 2 s: drawn", Unit::Bytes)];
     scale(200_000, "lines of Go", lines, |lines| {
         let mut terminal = open(lab, &haystack(lab, lines)?, &[], "start.go:3:5", "start here")?;
         terminal.time("r", "away.go")?;

@@ -10,15 +10,11 @@ use crate::Result;
 use crate::lab::{Lab, grouped};
 use crate::report::{Figure, Unit};
 
-/// A line of the table, with the limit that applies at ten times the size.
-struct Line(&'static str, Unit, Option<f64>);
+/// A line of the table.
+struct Line(&'static str, Unit);
 
 const fn time(work: &'static str) -> Line {
-    Line(work, Unit::Milliseconds, None)
-}
-
-const fn time_within(work: &'static str, limit: f64) -> Line {
-    Line(work, Unit::Milliseconds, Some(limit))
+    Line(work, Unit::Milliseconds)
 }
 
 /// Runs `measure` at `usual` and at ten times that many `things`.
@@ -29,9 +25,9 @@ fn scale<const N: usize>(
     measure: impl Fn(usize) -> Result<[f64; N]>,
 ) -> Result<Vec<Figure>> {
     let (small, large) = (measure(usual)?, measure(usual * 10)?);
-    let figure = |(at, Line(work, unit, limit)): (usize, Line)| {
+    let figure = |(at, Line(work, unit)): (usize, Line)| {
         let size = format!("{} {things}", grouped(usual));
-        Figure::Alone { work: work.into(), size, unit, medians: [small[at], large[at]], limit }
+        Figure::Alone { work: work.into(), size, unit, medians: [small[at], large[at]] }
     };
     Ok(lines.into_iter().enumerate().map(figure).collect())
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Line, functions, scale, time, time_within};
+use super::{Line, functions, scale, time};
 use crate::lab::Lab;
 use crate::process::time_command;
-use crate::report::{FRAME_MS, Figure, Unit, ms, rounds, timed};
+use crate::report::{Figure, Unit, ms, rounds, timed};
 use crate::terminal::Terminal;
 use crate::{Result, Row};
 
@@ -64,9 +64,9 @@ fn replay(lab: &Lab, root: &Path, log: &Path) -> Result<std::process::Command> {
 
 fn screen(lab: &Lab) -> Result<Vec<Figure>> {
     let lines = [
-        time_within("`replay`: start to the first step", 200.0),
-        Line("`replay`: memory with the log read", Unit::Megabytes, None),
-        time_within("`replay`: one step on", FRAME_MS),
+        time("`replay`: start to the first step"),
+        Line("`replay`: memory with the log read", Unit::Megabytes),
+        time("`replay`: one step on"),
     ];
     scale(20, "MB of log, 200 steps", lines, |megabytes| {
         let (root, log) = log(lab, megabytes)?;

@@ -119,7 +119,8 @@ impl Judge<'_, '_> {
         let (own, theirs) = (inquiry.declared.clone()?, inquiry.declaration_among(defined).await?);
         let is_an_overload = first.file == target.file && own.owner == theirs.owner;
         let is_a_constructor = own.kind.is_type() && theirs.kind.is_function() && theirs.is_member;
-        let may_override = own.is_member && theirs.is_member;
+        let may_override =
+            own.is_member && theirs.is_member && inquiry.search.subject.language.is_none_or(|it| it.inherits);
         (!is_an_overload && !is_a_constructor && !may_override).then_some(Verdict::Refuted)
     }
 
