@@ -1,10 +1,11 @@
 //! How today's answer differs from what the agent saw.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::received::before_truncation;
-use super::{Hit, Received, Step};
-use crate::seam::{Answer, Error, QueryResult};
+use super::{Hit, Log, Received, Step};
+use crate::seam::{Answer, Error, QueryResult, Uri};
 use crate::tool::{Limits, NO_HOVER, render};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,6 +22,17 @@ pub struct Difference {
 impl Difference {
     fn new(same: bool, summary: impl Into<String>) -> Self {
         Self { same, summary: summary.into(), added: Vec::new(), removed: Vec::new() }
+    }
+}
+
+impl Log {
+    /// Compares a step with what its call gives in `root` today. The paths of `today` become relative to the step's
+    /// own folder, as they were for an agent that had changed folder.
+    pub fn compare(&self, step: &Step, root: &Path, today: &mut Result<Answer, Error>, limits: Limits) -> Difference {
+        if let Ok(Answer { result: QueryResult::Locations { resolved_workspace_uri, .. }, .. }) = today {
+            *resolved_workspace_uri = Uri::from_path(&self.local_root(step, root));
+        }
+        difference(step, today, limits)
     }
 }
 

@@ -12,14 +12,23 @@ use tokio::signal::unix::{self, SignalKind};
 pub struct Signal(Number);
 
 impl Signal {
+    pub const INTERRUPT: Self = Self(Number::SIGINT);
     pub const HANG_UP: Self = Self(Number::SIGHUP);
     /// The program was stopped, and goes on.
     pub const CONTINUE: Self = Self(Number::SIGCONT);
-    pub const ENDING: [Self; 4] = [Self(Number::SIGINT), Self(Number::SIGQUIT), Self(Number::SIGTERM), Self::HANG_UP];
+    pub const ENDING: [Self; 4] = [Self::INTERRUPT, Self(Number::SIGQUIT), Self(Number::SIGTERM), Self::HANG_UP];
 
     /// What a shell reports for a program that this ended.
+    pub fn code(self) -> u8 {
+        128 + self.0 as u8
+    }
+
     pub fn status(self) -> ExitCode {
-        ExitCode::from(128 + self.0 as u8)
+        self.code().into()
+    }
+
+    pub fn comes_from_a_key(self) -> bool {
+        matches!(self.0, Number::SIGINT | Number::SIGQUIT)
     }
 
     fn stream(self) -> io::Result<unix::Signal> {
@@ -37,8 +46,7 @@ impl Signals {
 
     /// Drops the signals that keys have sent so far, which were meant for a program that had the terminal.
     pub fn forget_keys(&mut self) -> io::Result<()> {
-        let mut from_keys =
-            self.0.iter_mut().filter(|(signal, _)| matches!(signal.0, Number::SIGINT | Number::SIGQUIT));
+        let mut from_keys = self.0.iter_mut().filter(|(signal, _)| signal.comes_from_a_key());
         from_keys.try_for_each(|(signal, stream)| signal.stream().map(|fresh| *stream = fresh))
     }
 

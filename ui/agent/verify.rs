@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use symwalk::host::{Host, Mode, Options, Purpose};
-use symwalk::log::{Difference, Hit, Log, Reader, Step, difference};
-use symwalk::seam::{Answer, Code, Error, QueryResult, Uri};
+use symwalk::log::{Difference, Hit, Log, Reader, Step};
+use symwalk::seam::{Answer, Code, Error, QueryResult};
 use symwalk::tool::{Call, render};
 use symwalk::workspace::shorten_home;
 
@@ -38,8 +38,8 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
             let (verdict, details) = match comparable_call(&log, step, host.root()) {
                 Err(why) => ("skipped", why.to_owned()),
                 Ok(call) => {
-                    let today = ask_again(&host, &call, &log.local_root(step, host.root())).await;
-                    let difference = difference(step, &today, host.limits());
+                    let mut today = session::ask(&host, &call, Mode::Complete).await;
+                    let difference = log.compare(step, host.root(), &mut today, host.limits());
                     asked += 1;
                     differing += usize::from(!difference.same);
                     match &today {
@@ -117,16 +117,6 @@ fn comparable_call(log: &Log, step: &Step, root: &Path) -> Result<Call, &'static
         return Err("it was refused for lying outside the root");
     }
     Ok(call)
-}
-
-/// Paths in the answer are made relative to `step_root`, as they were for an agent that had changed folder.
-async fn ask_again(host: &Host, call: &Call, step_root: &Path) -> Result<Answer, Error> {
-    let mut answer = session::ask(host, call, Mode::Complete).await?;
-    match &mut answer.result {
-        QueryResult::Locations { resolved_workspace_uri, .. } => *resolved_workspace_uri = Uri::from_path(step_root),
-        QueryResult::Hover { .. } => {}
-    }
-    Ok(answer)
 }
 
 fn details(step: &Step, difference: &Difference, today: &Result<Answer, Error>, host: &Host) -> String {

@@ -2,16 +2,15 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::time::Instant;
+use std::sync::Arc;
 
-use ratatui::layout::Size;
 use symwalk::host::{self, Host, Options, Purpose};
 
-use super::input::background_from_environment;
+use super::app::{App, Opening};
+use super::highlight::Highlighter;
 use super::keymap::Keymap;
-use super::model::State;
-use super::runtime::{self, Early, Ending, Look, Session, setup_of};
-use super::theme::{Depth, Theme};
+use super::paint::theme::{Depth, Theme};
+use super::runtime::{self, Ending, Look, Machine, background_from_environment};
 use crate::cli::Failure;
 
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ pub struct Appearance {
 }
 
 pub struct Launch {
-    early: Early,
+    highlighter: Highlighter,
     keymap: Keymap,
     look: Look,
     mouse: bool,
@@ -37,7 +36,8 @@ impl Launch {
         if !io::stdout().is_terminal() {
             return Err(Failure::usage(format!("standard output is not a terminal; {instead}")));
         }
-        let early = Early::start();
+        // It loads its grammars while the file is read.
+        let highlighter = Highlighter::start();
         let folder = host::config_dir();
         let keymap = folder.as_ref().map(|folder| Keymap::load(&folder.join("keys.yml"))).transpose();
         let (depth, background) = (Depth::from_environment(), background_from_environment());
@@ -47,23 +47,22 @@ impl Launch {
         };
         let adapts = (appearance.theme.is_none() && depth > Depth::Sixteen).then_some((depth, background));
         let (keymap, theme) = (keymap.map_err(Failure::usage)?.unwrap_or_default(), theme.map_err(Failure::usage)?);
-        Ok(Self { early, keymap, look: Look { theme, adapts }, mouse: !appearance.no_mouse })
+        Ok(Self { highlighter, keymap, look: Look { theme, adapts }, mouse: !appearance.no_mouse })
     }
 
-    /// Runs until the user ends it. `open` puts the first thing on screen.
+    /// Runs until the user ends it.
     pub fn run(
         self,
         options: Options,
         root: &Path,
         purpose: Purpose,
         record: Option<&Path>,
-        open: impl FnOnce(&mut State),
+        opening: Opening,
     ) -> Result<Ending, Failure> {
         let host = Host::open(options, root.into(), purpose)?;
         record.iter().try_for_each(|file| host.record_to(file)).map_err(Failure::usage)?;
-        let mut state = State::new(root.into(), Size::ZERO, self.keymap, setup_of(&host, None), Instant::now());
-        (state.mouse, state.background) = (self.mouse, self.look.adapts.and_then(|(_, background)| background));
-        open(&mut state);
-        Ok(runtime::run(Session { state, look: self.look, host }, self.early)?)
+        let machine = Arc::new(Machine::new(host.clone(), self.highlighter));
+        let app = App::new(machine.clone(), machine.setup(), self.keymap, self.mouse, opening);
+        Ok(runtime::run_in_terminal(app, self.look, self.mouse, &host)?)
     }
 }

@@ -1,81 +1,27 @@
-//! The explorer: `model` is what it knows, `update` changes that without I/O, `draw` shows it and changes nothing, and
-//! `runtime` does the I/O.
+//! The full-screen explorer. `docs/architecture.md` follows a key through it.
+//!
+//! Screens are made of panes, and each owns its state. Whatever may take time is a job, which its pane holds.
 
-mod draw;
-mod event;
-mod glyph;
+mod app;
+mod chrome;
+mod command;
+mod context;
 mod highlight;
 mod input;
 mod keymap;
 mod launch;
-mod layout;
-mod model;
-mod replay;
-mod rich;
+mod lists;
+mod paint;
+mod panes;
+mod place;
+mod replay_command;
 mod runtime;
+mod screens;
 mod settings;
-mod terminal;
+mod store;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod update;
+mod work;
 
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::sync::Arc;
-
-use symwalk::host::{Options, Purpose};
-use symwalk::text::ReadError;
-use symwalk::tool::Place;
-
-use self::launch::{Appearance, Launch};
-use self::model::{PickerKind, State, Target};
-pub use self::replay::{DemoArgs, ReplayArgs, demo, replay};
-use crate::cli::Failure;
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// A file to open, at a line and column that count from 1. A folder, or nothing, opens the file picker
-    #[arg(value_name = "PATH[:LINE[:COL]]", value_hint = clap::ValueHint::AnyPath)]
-    place: Option<PathBuf>,
-    /// Append each question and its answer to a recording, for `symwalk replay`
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    #[command(flatten)]
-    appearance: Appearance,
-}
-
-pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
-    let place = args.place.as_deref().map(place).transpose()?;
-    let refuse = |place: &Place, error: ReadError| Failure::usage(format!("{} {error}", place.path.display()));
-    let path = place
-        .as_ref()
-        .map(|place| place.path.canonicalize().map_err(|error| refuse(place, error.into())))
-        .transpose()?;
-    let launch = Launch::begin(&args.appearance, "`symwalk query` prints answers for scripts and pipes")?;
-    let root = options.root_for(place.as_ref().map(|place| place.path.as_path()))?;
-
-    let mut file = None;
-    if let Some((place, path)) = place.zip(path).filter(|(_, path)| !path.is_dir()) {
-        let text = runtime::load(&path).map_err(|error| refuse(&place, error))?;
-        let at = place.cursor().map(Into::into).unwrap_or_default();
-        text.require(at, &place.path).map_err(|error| Failure::usage(error.message()))?;
-        file = Some((Target { path: path.into(), at }, Arc::new(text)));
-    }
-    let open = |state: &mut State| match file {
-        Some((target, text)) => {
-            state.loaded(target.path.clone(), Ok(text));
-            state.go(target, None, None);
-        }
-        None => state.pick(PickerKind::Files),
-    };
-    Ok(launch.run(options, &root, Purpose::Explorer, args.record.as_deref(), open)?.status())
-}
-
-/// A file whose own name ends like a position is that file.
-fn place(typed: &Path) -> Result<Place, Failure> {
-    match typed.to_str().filter(|_| !typed.exists()) {
-        Some(text) => text.parse().map_err(|error: symwalk::seam::Error| Failure::usage(error.message())),
-        None => Ok(Place { path: typed.into(), line: None, character: None }),
-    }
-}
+pub use command::{Args, run};
+pub use replay_command::{DemoArgs, ReplayArgs, demo, replay};

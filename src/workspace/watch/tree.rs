@@ -113,6 +113,10 @@ impl Tree {
         batch.add(path, kind);
     }
 
+    pub fn is_all_watched(&self) -> bool {
+        self.folders.values().all(|folder| folder.watched)
+    }
+
     /// Compares each folder that has no watch with the disk.
     pub fn compare_unwatched(&mut self, batch: &mut Batch) {
         for (path, folder) in self.folders.iter_mut().filter(|(_, folder)| !folder.watched) {

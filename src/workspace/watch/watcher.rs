@@ -109,6 +109,15 @@ impl Watcher {
         self.update(true);
     }
 
+    /// Catches up if the system does not watch every folder, as then nobody is woken. Gives whether that is so.
+    pub fn catch_up_if_unwatched(&self) -> bool {
+        let has_unwatched = !self.state.lock().tree.is_all_watched();
+        if has_unwatched {
+            self.catch_up();
+        }
+        has_unwatched
+    }
+
     /// The files that are not ignored and whose names are `wanted`, as of the last [`Watcher::catch_up`].
     pub fn files(&self, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         self.state.lock().tree.files(wanted)

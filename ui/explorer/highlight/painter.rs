@@ -6,9 +6,9 @@ use std::sync::Arc;
 use symwalk::text::Text;
 use syntect::parsing::SyntaxReference;
 
-use super::Runs;
 use super::parser::Parser;
 use super::roles::Roles;
+use crate::explorer::paint::Runs;
 
 /// Lines between checkpoints.
 const STRIDE: u32 = 64;
@@ -97,8 +97,7 @@ impl Painter {
 mod tests {
     use super::*;
     use crate::explorer::highlight::parser::grammar;
-    use crate::explorer::highlight::role_at;
-    use crate::explorer::theme::Role;
+    use crate::explorer::paint::{Role, role_at};
 
     #[test]
     fn a_far_jump_is_guessed_and_then_corrected() {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use syntect::parsing::{ParseState, ScopeStack, SyntaxReference, SyntaxSet};
 
 use super::roles::Roles;
-use super::{Run, Runs};
+use crate::explorer::paint::{Run, Runs};
 
 /// Grammars take time that grows faster than a line's length, so longer lines stay plain.
 const MAX_LINE_BYTES: usize = 2000;

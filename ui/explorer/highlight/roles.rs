@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use syntect::parsing::{Scope, ScopeStack};
 
-use crate::explorer::theme::Role;
+use crate::explorer::paint::Role;
 
 /// The first prefix that fits a scope gives its role.
 const PREFIXES: &[(&str, Role)] = &[

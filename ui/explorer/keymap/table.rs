@@ -79,6 +79,9 @@ pub enum Action {
     PreviousStep,
     Faster,
     Slower,
+    /// Opens the kind of list that has this name.
+    #[serde(skip)]
+    List(&'static str),
 }
 
 /// Where a key holds. A screen's own keys come before those of `Everywhere`.
@@ -89,11 +92,14 @@ pub enum Scope {
     Replay,
 }
 
+/// An action, its default keys, and what the help says of it.
+pub type Command = (Action, &'static [&'static str], &'static str);
+
 pub struct Section {
     pub title: &'static str,
     pub scope: Scope,
-    /// Action, default keys, description.
-    pub rows: &'static [(Action, &'static [&'static str], &'static str)],
+
+    pub rows: &'static [Command],
 }
 
 pub const SECTIONS: &[Section] = &[

@@ -3,9 +3,14 @@
 use symwalk::seam::Operation::{FindReferences, GoToDefinition, GoToImplementation};
 use symwalk::seam::{Code, Operation};
 
-use super::rig::{Rig, locations_of};
-use crate::explorer::event::{Event, TerminalEffect};
-use crate::explorer::model::{Focus, Origin, Setup};
+use super::rig::{Origin, Rig, locations_of, python};
+use super::world::Asked;
+use crate::explorer::runtime::Ending;
+use crate::explorer::work::{Mending, News, Setup};
+
+fn cancelled(rig: &Rig) -> Vec<bool> {
+    rig.asked().iter().map(|asked| asked.cancel.reason().is_some()).collect()
+}
 
 #[test]
 fn the_five_states_read_differently_and_stay() {
@@ -59,11 +64,9 @@ fn one_definition_jumps_unless_the_user_has_moved_on() {
 #[test]
 fn the_newest_query_wins_and_esc_cancels() {
     let mut rig = Rig::shop("cart.py:7:15");
-    let first = rig.keys("enter").last_asked(GoToDefinition).0;
-    rig.keys("j W enter");
-    assert_eq!(rig.cancelled, [first]);
+    assert_eq!(cancelled(rig.keys("enter j W enter")), [true, false]);
     rig.keys("esc").shows("Cancelled.").define("round_up").is_at("cart.py:8:16").shows("Cancelled.");
-    assert!(rig.keys("esc esc esc esc").terminal.is_empty());
+    assert!(["esc"; 4].iter().all(|key| rig.keys(key).ending.is_none()));
 }
 
 #[test]
@@ -71,7 +74,7 @@ fn definition_on_a_declaration_shows_its_references() {
     let mut rig = Rig::shop("price.py:1:7");
     let references = rig.occurrences("total");
     rig.keys("enter").define("total").list(FindReferences, Origin::Routed, references).shows("References 5");
-    assert!(rig.state.in_list());
+    assert!(rig.app.reading().results_have_focus());
 }
 
 #[test]
@@ -85,10 +88,11 @@ fn real_source_comes_before_stubs() {
 fn neovims_sequences_work_without_a_time_out() {
     let mut rig = Rig::shop("cart.py:7:15");
     rig.keys("gr").refer("total").keys("j r i");
-    let asked: Vec<_> = rig.asked.iter().map(|(_, call)| (call.operation, call.cursor().to_string())).collect();
+    let asked: Vec<_> =
+        rig.asked().into_iter().map(|Asked { call, .. }| (call.operation, call.cursor().to_string())).collect();
     assert_eq!(asked, [GoToDefinition, FindReferences, GoToImplementation].map(|operation| (operation, "7:15".into())));
-    assert!(rig.keys("] q").terminal.is_empty());
-    assert!(matches!(rig.keys("q").terminal[..], [TerminalEffect::Quit]));
+    assert!(rig.keys("] q").ending.is_none());
+    assert_eq!(rig.keys("q").ending, Some(Ending::Quit));
 }
 
 #[test]
@@ -129,7 +133,7 @@ fn an_answer_is_shown_while_it_is_checked_and_unconfirmed_matches_stay_unfolded(
     rig.partly_confirm(all[..2].to_vec(), all[4..].to_vec()).keys("z").hides("Checking");
     rig.shows("1 unconfirmed: the server has no answer there.").shows("tests/test_price.py (1) unconfirmed");
     assert_eq!(rig.previewed(), place);
-    let [TerminalEffect::Copy(copied)] = &rig.keys("y").terminal[..] else { panic!("nothing was copied") };
+    let copied = &rig.keys("y").monitor.copied[0];
     assert!(copied.contains("tests/test_price.py:2:12: [unconfirmed] "), "{copied}");
 }
 
@@ -137,15 +141,15 @@ fn an_answer_is_shown_while_it_is_checked_and_unconfirmed_matches_stay_unfolded(
 fn hover_is_a_pane_that_stays_and_takes_the_focus_on_a_second_key() {
     let mut rig = Rig::shop("cart.py:7:15");
     rig.keys("K").hover(&"**line**\n\n".repeat(30)).keys("j").is_at("cart.py:8:15").shows(" line\n").keys("k K");
-    assert_eq!(rig.state.focus, Focus::Results);
-    assert_eq!(rig.keys("G").state.slot().unwrap().top, 51);
+    rig.keys("G").shows("52–59 of 59");
 }
 
 #[test]
 fn all_four_are_asked_with_one_key_and_in_the_wide_layout() {
     for (keys, width) in [("a", 80), ("K", 160)] {
         let mut rig = Rig::shop("cart.py:7:15");
-        let mut asked: Vec<_> = rig.resize(width, 40).keys(keys).asked.iter().map(|(_, call)| call.operation).collect();
+        let mut asked: Vec<_> =
+            rig.resize(width, 40).keys(keys).asked().iter().map(|asked| asked.call.operation).collect();
         asked.sort();
         assert_eq!(asked, Operation::ALL);
     }
@@ -154,7 +158,9 @@ fn all_four_are_asked_with_one_key_and_in_the_wide_layout() {
 #[test]
 fn the_agents_text_is_the_tools_own() {
     let mut rig = Rig::shop("cart.py:7:15");
-    rig.state.setup.limits.max_locations = 2;
+    let mut setup = python();
+    setup.limits.max_locations = 2;
+    rig.tell(News::SetUp(setup));
     rig.keys("r").refer("total").keys("T A");
     rig.shows(" cart.py:1:19\n cart.py:7:15\n … 3 more locations omitted (limit 2).");
 }
@@ -162,19 +168,24 @@ fn the_agents_text_is_the_tools_own() {
 #[test]
 fn trust_is_asked_on_screen_and_refused_questions_are_repeated_after_it() {
     let mut rig = Rig::shop("cart.py:7:15");
-    rig.state.setup.trust_question = Some("Trust this workspace?".into());
+    rig.tell(News::SetUp(Setup { trust_question: Some("Trust this workspace?".into()), ..python() }));
     rig.shows("Trust this workspace?").keys("esc").hides("Trust this");
     rig.keys("i").fail(GoToImplementation, Code::Untrusted, "no").hides("Trust this").shows("Not trusted");
     rig.keys("Y").shows("Trust this workspace?");
-    let trusted = Setup { providers: rig.state.setup.providers.clone(), ..Setup::default() };
-    rig.send(Event::SetUp(trusted)).hides("Trust this").shows("Waiting for python");
+    assert!(rig.world.mended.lock().is_empty());
+    assert_eq!(*rig.keys("Y").world.mended.lock(), [Mending::Trust]);
+    rig.tell(News::SetUp(python())).hides("Trust this").shows("Waiting for python");
 }
 
 #[test]
 fn a_question_on_its_way_is_repeated_when_the_routes_change() {
     let mut rig = Rig::shop("cart.py:7:15");
-    let first = rig.keys("enter").last_asked(GoToDefinition).0;
-    rig.send(Event::SetUp(Setup::default()));
-    assert_eq!((&rig.cancelled[..], rig.asked.len()), (&[first][..], 2));
+    assert_eq!(cancelled(rig.keys("enter").tell(News::SetUp(Setup::default()))), [true, false]);
     rig.define("total").is_at("price.py:1:5");
+}
+
+#[test]
+fn a_server_is_checked_where_the_reader_is() {
+    Rig::shop("cart.py:7:15").keys("S c").shows("checked python at Some(\"7:15\")");
+    Rig::shop("cart.py:6:13").keys("S c").shows("checked python at None");
 }

@@ -4,10 +4,8 @@ use crossterm::event::{MouseButton, MouseEventKind};
 use symwalk::seam::Operation::FindReferences;
 use symwalk::seam::{Location, Position, Range, Uri};
 
-use super::rig::Rig;
-use crate::explorer::event::TerminalEffect;
-use crate::explorer::model::Origin;
-use crate::explorer::theme::Role;
+use super::rig::{Origin, Rig};
+use crate::explorer::paint::Role;
 
 fn references() -> Rig {
     let mut rig = Rig::shop("cart.py:7:15");
@@ -20,7 +18,7 @@ fn moving_previews_and_only_enter_makes_history() {
     let mut rig = references();
     assert_eq!(rig.previewed().unwrap(), "price.py:1:5");
     assert_eq!(rig.keys("j").previewed().unwrap(), "cart.py:1:19");
-    assert_eq!(rig.shows("seen 2/5").keys("esc").is_at("cart.py:7:15").state.trail.back(), None);
+    rig.shows("seen 2/5").keys("esc").is_at("cart.py:7:15").keys("backspace").shows("the start of the trail");
     rig.keys("tab enter").is_at("cart.py:1:19").keys("backspace").is_at("cart.py:7:15");
 }
 
@@ -43,8 +41,13 @@ fn copy_and_export_honour_the_filters() {
     let mut rig = references();
     rig.keys("T").shows("1 hidden").keys("/").type_in("cart !import").keys("enter y E enter").shows("References 2/5");
     let expected = "cart.py:7:15: due = total(self.items)\ncart.py:11:16: return total(self.items)\n";
-    assert!(matches!(&rig.terminal[..], [TerminalEffect::Copy(text)] if text == expected));
-    assert_eq!(rig.exported, [("total-references.txt".into(), expected.into())]);
+    assert_eq!(rig.monitor.copied, [expected]);
+    assert_eq!(*rig.world.exported.lock(), [("total-references.txt".into(), expected.into())]);
+    assert_eq!(
+        rig.keys("E enter").shows("exists.").keys("n").shows("Nothing was written").world.exported.lock().len(),
+        1
+    );
+    assert_eq!(rig.keys("E enter y").shows("Wrote 2 hits").world.exported.lock().len(), 2);
     rig.keys("/").type_in("nothing").shows("Every hit is hidden").keys("esc").shows("References 4/5");
 }
 
@@ -70,7 +73,7 @@ fn ranges_are_clamped_and_other_uris_are_listed_but_not_opened() {
         at(file, 0, 1, 1),
         at("jdt://x", 0, 0, 1),
     ];
-    assert_eq!(rig.keys("r").last_asked(FindReferences).1.cursor().to_string(), "1:7");
+    assert_eq!(rig.keys("r").last_asked(FindReferences).cursor().to_string(), "1:7");
     rig.list(FindReferences, Origin::Routed, odd).shows("jdt://x (1)").shows("stale");
     assert_eq!(rig.painted(Role::Hit), ["x", "x"]);
     rig.keys("j j j").shows("past the end").keys("j enter").shows("jdt://x is not a file").is_at("a.py:1:7");
@@ -93,7 +96,7 @@ fn a_changed_file_reloads_in_place_and_outdates_its_list() {
         .shows("# lines")
         .shows("Stale")
         .shows("stale");
-    assert_eq!(rig.keys("R").last_asked(FindReferences).1.cursor().to_string(), "9:15");
+    assert_eq!(rig.keys("R").last_asked(FindReferences).cursor().to_string(), "9:15");
     rig.refer("total").hides("tale");
     rig.change("price.py", None).keys("tab gg").shows("price.py does not exist").shows("R asks again");
     references().change("new.py", Some("total()")).shows("Stale");

@@ -1,4 +1,4 @@
-//! The explorer driven through `update` and `draw`, with files in memory and answers given by the test.
+//! The explorer driven through its real loop, with files in memory and answers given by the test.
 
 mod answers;
 mod lists;
@@ -6,3 +6,6 @@ mod rig;
 mod screens;
 mod source;
 mod trail;
+mod tree;
+mod waiting;
+mod world;

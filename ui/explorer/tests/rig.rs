@@ -1,32 +1,36 @@
-//! Plays the runtime: it does each effect at once, except that questions wait for the test to answer them.
+//! Drives the real loop with a stream of inputs, on a clock that runs only while nothing else can.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
 use crossterm::event::{KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use futures_util::{StreamExt, stream};
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::Size;
-use symwalk::host::ProviderInfo;
+use symwalk::host::{Interim, ProviderInfo};
 use symwalk::seam::{
     Answer, Cause, Code, Error, Extension, Hover, Location, Note, Operation, ProviderId, QueryResult, Uri,
 };
-use symwalk::syntax::Syntax;
-use symwalk::text::{Offset, ReadError, Text};
-use symwalk::tool::{Call, Place};
-use symwalk::workspace::{Change, ChangeKind, Changes, Reach};
+use symwalk::text::{Offset, Text, whole_words};
+use symwalk::tool::{Call, Cursor, Place};
+use symwalk::workspace::{Change, ChangeKind, Changes};
+use tokio::runtime::Runtime;
 
-use crate::explorer::draw::draw;
-use crate::explorer::event::{Effect, Event, Gather, Gathering, TerminalEffect, Ticket};
-use crate::explorer::highlight::Worker;
+use super::world::{Asked, Fake, ROOT, Said};
+use crate::explorer::app::{App, Opening};
+use crate::explorer::input::Input;
 use crate::explorer::keymap::{Keymap, Sequence};
-use crate::explorer::model::{Found, Goal, Item, Origin, Setup, State, Target, motion};
-use crate::explorer::theme::{Depth, Role, Theme};
-use crate::explorer::update::update;
+use crate::explorer::paint::Role;
+use crate::explorer::paint::theme::{Background, Depth, Theme};
+use crate::explorer::place::Target;
+use crate::explorer::runtime::{self, Console, Ending};
+use crate::explorer::store::Document;
+use crate::explorer::work::{News, Setup, World};
 
-/// Under `tests`, which must not make every file a test.
-pub const ROOT: &str = "/work/tests/shop";
+/// Longer than any pause that the explorer makes on its way to a result, and shorter than a double click.
+const TURN: Duration = Duration::from_millis(300);
 
 pub const SHOP: &[(&str, &str)] = &[
     (
@@ -38,39 +42,90 @@ pub const SHOP: &[(&str, &str)] = &[
     ("tests/test_price.py", "def test_empty():\n    assert total([]) == 0\n"),
 ];
 
-pub struct Rig {
-    pub state: State,
-    pub files: BTreeMap<PathBuf, String>,
-    pub asked: Vec<(Ticket, Call)>,
-    pub cancelled: Vec<Ticket>,
-    pub terminal: Vec<TerminalEffect>,
-    pub exported: Vec<(PathBuf, String)>,
-    syntax: Arc<Syntax>,
-    colours: Worker,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Routed,
+    ByName,
+}
+
+pub struct Monitor {
     theme: Theme,
+    size: Size,
+    frame: Buffer,
+    pub copied: Vec<String>,
+}
+
+impl Console for Monitor {
+    fn draw(&mut self, app: &App) -> io::Result<()> {
+        self.frame = Buffer::empty(self.size.into());
+        app.draw(&self.theme, &mut self.frame);
+        Ok(())
+    }
+
+    fn set_background(&mut self, _: Background) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn copy(&mut self, text: &str) -> io::Result<()> {
+        self.copied.push(text.into());
+        Ok(())
+    }
+
+    fn set_mouse(&mut self, _: bool) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn suspend(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn edit(&mut self, _: &Path, _: Cursor) -> Result<(), String> {
+        Err("There is no editor here.".into())
+    }
+
+    fn resume(&mut self) -> io::Result<Size> {
+        Ok(self.size)
+    }
+}
+
+pub struct Rig {
+    pub app: App,
+    pub world: Arc<Fake>,
+    pub monitor: Monitor,
+    pub ending: Option<Ending>,
+    pub runtime: Runtime,
+}
+
+pub fn python() -> Setup {
+    let provider = ProviderInfo {
+        id: ProviderId::new("python"),
+        extensions: vec![Extension::parse("py").unwrap()],
+        command_line: "pyright-langserver --stdio".into(),
+        source: "cordis.yml:7".into(),
+    };
+    Setup { providers: vec![provider], ..Setup::default() }
+}
+
+/// Keys as `keys.yml` spells them, parted by spaces.
+pub fn presses(keys: &str) -> impl Iterator<Item = Input> + use<> {
+    keys.parse::<Sequence>().unwrap().0.into_iter().map(|key| {
+        let modifiers = [(key.control, KeyModifiers::CONTROL), (key.alt, KeyModifiers::ALT)];
+        let modifiers = modifiers.into_iter().filter(|(held, _)| *held).map(|(_, modifier)| modifier).collect();
+        Input::Key(KeyEvent::new(key.code, modifiers))
+    })
 }
 
 impl Rig {
     pub fn new(files: &[(&str, &str)], place: &str) -> Self {
-        let provider = ProviderInfo {
-            id: ProviderId::new("python"),
-            extensions: vec![Extension::parse("py").unwrap()],
-            command_line: "pyright-langserver --stdio".into(),
-            source: "cordis.yml:7".into(),
-        };
-        let setup = Setup { providers: vec![provider], ..Setup::default() };
-        let mut rig = Self {
-            state: State::new(Path::new(ROOT).into(), Size::new(80, 24), Keymap::default(), setup, Instant::now()),
-            files: files.iter().map(|(name, text)| (Path::new(ROOT).join(name), text.to_string())).collect(),
-            asked: Vec::new(),
-            cancelled: Vec::new(),
-            terminal: Vec::new(),
-            exported: Vec::new(),
-            syntax: Syntax::new(Reach::Root),
-            colours: Worker::new(Default::default(), Default::default()),
-            theme: Theme::named("dark", None, Depth::True).unwrap(),
-        };
-        rig.send(Event::Resolved(target(&place.parse().unwrap())));
+        let (world, target) = (Fake::new(files), target(&place.parse().unwrap()));
+        let document = Document::new(&target.path, world.read(&target.path).unwrap());
+        let mut app = App::new(world.clone(), python(), Keymap::default(), true, Opening::File(target, document));
+        let (theme, size) = (Theme::named("dark", None, Depth::True).unwrap(), Size::new(80, 24));
+        app.resize(size);
+        let monitor = Monitor { theme, size, frame: Buffer::default(), copied: Vec::new() };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+        let mut rig = Self { app, world, monitor, ending: None, runtime };
+        rig.send([]);
         rig
     }
 
@@ -78,108 +133,78 @@ impl Rig {
         Self::new(SHOP, place)
     }
 
-    pub fn send(&mut self, event: Event) -> &mut Self {
-        let mut events = VecDeque::from([event]);
-        while let Some(event) = events.pop_front() {
-            for effect in update(&mut self.state, event) {
-                events.extend(self.perform(effect));
-            }
-        }
+    /// Runs the loop until it has taken the inputs and has nothing left to do.
+    pub fn send(&mut self, inputs: impl IntoIterator<Item = Input>) -> &mut Self {
+        let run = runtime::run(&mut self.app, stream::iter(inputs).chain(stream::pending()), &mut self.monitor);
+        self.ending = self.runtime.block_on(async { tokio::time::timeout(TURN, run).await }).ok().map(Result::unwrap);
         self
     }
 
-    fn perform(&mut self, effect: Effect) -> Vec<Event> {
-        match effect {
-            Effect::Load(path) => {
-                return vec![Event::Loaded { text: self.read(&path).map(Arc::new).ok_or(ReadError::Missing), path }];
-            }
-            Effect::Resolve(place) => return vec![Event::Resolved(target(&place))],
-            Effect::Colour(tasks) => {
-                return tasks.into_iter().map(|task| Event::Coloured(self.colours.run(task))).collect();
-            }
-            Effect::Outline { path, ticket, effort, .. } => {
-                let outline = self.read(&path).and_then(|text| self.syntax.outline(&path, &text, effort));
-                return vec![Event::Outlined { path, ticket, outline }];
-            }
-            Effect::Gather { ticket, what: Gather::Files } => {
-                let item = |path: &PathBuf| {
-                    let target = Target { path: path.as_path().into(), at: Default::default() };
-                    Item::new(self.state.short_path(path), Goal::Place(target))
-                };
-                return vec![Event::Items {
-                    ticket,
-                    items: self.files.keys().map(item).collect(),
-                    progress: Gathering::Done,
-                }];
-            }
-            Effect::Ask { ticket, call, .. } => self.asked.push((ticket, call)),
-            Effect::Cancel(ticket) => self.cancelled.push(ticket),
-            Effect::Terminal(effect) => self.terminal.push(effect),
-            Effect::Export { path, text, .. } => self.exported.push((path, text)),
-            _ => {}
-        }
-        Vec::new()
+    pub fn tell(&mut self, news: News) -> &mut Self {
+        self.world.tell.get().unwrap()(news);
+        self.send([])
     }
 
-    fn read(&self, path: &Path) -> Option<Text> {
-        self.files.get(path).map(Text::new)
-    }
-
-    /// Keys as `keys.yml` spells them, parted by spaces.
+    /// Each key has its results before the next is pressed.
     pub fn keys(&mut self, keys: &str) -> &mut Self {
-        for key in keys.parse::<Sequence>().unwrap().0 {
-            let modifiers = [(key.control, KeyModifiers::CONTROL), (key.alt, KeyModifiers::ALT)];
-            let modifiers = modifiers.into_iter().filter(|(held, _)| *held).map(|(_, modifier)| modifier).collect();
-            self.send(Event::Key(KeyEvent::new(key.code, modifiers)));
-        }
-        self
+        presses(keys).fold(self, |rig, key| rig.send([key]))
     }
 
     pub fn type_in(&mut self, text: &str) -> &mut Self {
-        self.send(Event::Paste(text.into()))
+        self.send([Input::Paste(text.into())])
     }
 
     pub fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
-        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+        self.send([pointing(kind, column, row)])
     }
 
     pub fn click(&mut self, column: u16, row: u16) -> &mut Self {
-        self.mouse(MouseEventKind::Down(MouseButton::Left), column, row).mouse(
-            MouseEventKind::Up(MouseButton::Left),
-            column,
-            row,
-        )
+        self.send([MouseEventKind::Down, MouseEventKind::Up].map(|kind| pointing(kind(MouseButton::Left), column, row)))
     }
 
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
-        self.send(Event::Resize(Size { width, height }))
+        self.monitor.size = Size { width, height };
+        self.send([Input::Resize(self.monitor.size)])
     }
 
     /// Writes a file, or with `None` deletes it.
     pub fn change(&mut self, name: &str, text: Option<&str>) -> &mut Self {
         let path = Path::new(ROOT).join(name);
-        self.files.remove(&path);
-        self.files.extend(text.map(|text| (path.clone(), text.to_owned())));
-        self.send(Event::Changed(Changes::Files(vec![Change { path, kind: ChangeKind::Modified }])))
+        self.world.files.write().remove(&path);
+        self.world.files.write().extend(text.map(|text| (path.clone(), text.to_owned())));
+        self.tell(News::Changed(Changes::Files(vec![Change { path, kind: ChangeKind::Modified }])))
     }
 
-    pub fn last_asked(&self, operation: Operation) -> &(Ticket, Call) {
-        self.asked.iter().rfind(|(_, call)| call.operation == operation).unwrap()
+    /// The questions that went to the server.
+    pub fn asked(&self) -> Vec<Asked> {
+        self.world.asked.lock().iter().filter(|asked| !asked.is_by_name).cloned().collect()
+    }
+
+    pub fn last_asked(&self, operation: Operation) -> Call {
+        self.asked().into_iter().rfind(|asked| asked.call.operation == operation).unwrap().call
+    }
+
+    /// An answer that nobody waits for any more goes nowhere.
+    fn say(&mut self, operation: Operation, origin: Origin, said: Said) -> &mut Self {
+        let is_it =
+            |asked: &&Asked| asked.call.operation == operation && asked.is_by_name == (origin == Origin::ByName);
+        self.world.asked.lock().iter().rfind(is_it).unwrap().replies.send(said).ok();
+        self.send([])
     }
 
     /// Every whole-word occurrence of `name`, file by file.
     pub fn occurrences(&self, name: &str) -> Vec<Location> {
-        let in_file = |(path, text): (&PathBuf, &String)| {
-            let (lines, pattern) = (Text::new(text), motion::whole_word(name).unwrap());
-            let ranges = pattern.find_iter(text).map(|found| lines.range(Offset(found.start()), Offset(found.end())));
+        let in_file = |(path, text): (&std::path::PathBuf, &String)| {
+            let lines = Text::new(text);
+            let ranges = whole_words(text, name).map(|start| lines.range(Offset(start), Offset(start + name.len())));
             Vec::from_iter(ranges.map(|range| Location { uri: Uri::from_path(path), range }))
         };
-        self.files.iter().flat_map(in_file).collect()
+        self.world.files.read().iter().flat_map(in_file).collect()
     }
 
     pub fn definitions(&self, name: &str) -> Vec<Location> {
         let defines = |location: &Location| {
-            let text = self.read(&location.uri.to_path().unwrap()).unwrap();
+            let text = self.world.read(&location.uri.to_path().unwrap()).unwrap();
             text.line(location.range.start.line).contains(&format!("def {name}"))
         };
         self.occurrences(name).into_iter().filter(defines).collect()
@@ -188,31 +213,19 @@ impl Rig {
     pub fn reply(&mut self, operation: Operation, origin: Origin, result: QueryResult, notes: &[Note]) -> &mut Self {
         let provider = if origin == Origin::ByName { ProviderId::builtin() } else { ProviderId::new("python") };
         let answer = Answer { provider, result, unconfirmed: Vec::new(), notes: notes.to_vec() };
-        let outcome = Ok(Found::new(answer, origin, |path| self.read(path)));
-        self.send(Event::Answered { ticket: self.last_asked(operation).0, origin, outcome })
+        self.say(operation, origin, Said::Outcome(Ok(answer)))
     }
 
     /// Gives the references that are confirmed so far.
     pub fn check(&mut self, locations: Vec<Location>, left: usize) -> &mut Self {
-        let found = Some(self.references(locations, Vec::new()));
-        self.send(Event::Checking { ticket: self.last_asked(Operation::FindReferences).0, found, left })
+        let interims = [Interim::Answer(references(locations, Vec::new())), Interim::Checked { done: 0, total: left }];
+        interims
+            .into_iter()
+            .fold(self, |rig, interim| rig.say(Operation::FindReferences, Origin::Routed, Said::Interim(interim)))
     }
 
     pub fn partly_confirm(&mut self, locations: Vec<Location>, unconfirmed: Vec<Location>) -> &mut Self {
-        let outcome = Ok(self.references(locations, unconfirmed));
-        self.send(Event::Answered {
-            ticket: self.last_asked(Operation::FindReferences).0,
-            origin: Origin::Routed,
-            outcome,
-        })
-    }
-
-    fn references(&self, locations: Vec<Location>, unconfirmed: Vec<Location>) -> Found {
-        let note = Note::Unconfirmed { cause: Cause::NoAnswer, count: unconfirmed.len(), named: Vec::new() };
-        let notes = Vec::from_iter(unconfirmed.first().map(|_| note));
-        let answer =
-            Answer { provider: ProviderId::new("python"), result: locations_of(locations), unconfirmed, notes };
-        Found::new(answer, Origin::Routed, |path| self.read(path))
+        self.say(Operation::FindReferences, Origin::Routed, Said::Outcome(Ok(references(locations, unconfirmed))))
     }
 
     pub fn list(&mut self, operation: Operation, origin: Origin, locations: Vec<Location>) -> &mut Self {
@@ -235,23 +248,18 @@ impl Rig {
     }
 
     pub fn fail(&mut self, operation: Operation, code: Code, message: &str) -> &mut Self {
-        let ticket = self.last_asked(operation).0;
-        self.send(Event::Answered { ticket, origin: Origin::Routed, outcome: Err(Error::new(code, message)) })
+        self.say(operation, Origin::Routed, Said::Outcome(Err(Error::new(code, message))))
     }
 
     /// Where the reader is, as `path:line:col`.
-    pub fn place(&self) -> String {
-        self.state.short_place(&self.state.view().unwrap().target())
+    pub fn place(&mut self) -> String {
+        let here = self.app.reading().here().unwrap();
+        self.app.context().short_place(&here)
     }
 
-    pub fn previewed(&self) -> Option<String> {
-        self.state.preview.as_ref().map(|(target, _)| self.state.short_place(target))
-    }
-
-    pub fn buffer(&self) -> Buffer {
-        let mut buffer = Buffer::empty(self.state.size.into());
-        draw(&self.state, &self.theme, &mut buffer);
-        buffer
+    pub fn previewed(&mut self) -> Option<String> {
+        let there = self.app.reading().previewed()?;
+        Some(self.app.context().short_place(&there))
     }
 
     pub fn screen(&self) -> String {
@@ -261,13 +269,13 @@ impl Rig {
 
     /// The text on screen that has a role's background, row by row.
     pub fn painted(&self, role: Role) -> Vec<String> {
-        let mut rows = self.cells(|cell| Some(cell.bg) == self.theme.style(role).bg);
+        let mut rows = self.cells(|cell| Some(cell.bg) == self.monitor.theme.style(role).bg);
         rows.retain(|row| !row.is_empty());
         rows
     }
 
     fn cells(&self, keep: impl Fn(&ratatui::buffer::Cell) -> bool) -> Vec<String> {
-        let buffer = self.buffer();
+        let buffer = &self.monitor.frame;
         let row = |cells: &[ratatui::buffer::Cell]| {
             let (mut text, mut x) = (String::new(), 0);
             while let Some(cell) = cells.get(x) {
@@ -297,6 +305,16 @@ impl Rig {
         assert_eq!(self.place(), place, "\n{}", self.screen());
         self
     }
+}
+
+fn pointing(kind: MouseEventKind, column: u16, row: u16) -> Input {
+    Input::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })
+}
+
+fn references(locations: Vec<Location>, unconfirmed: Vec<Location>) -> Answer {
+    let note = Note::Unconfirmed { cause: Cause::NoAnswer, count: unconfirmed.len(), named: Vec::new() };
+    let notes = Vec::from_iter(unconfirmed.first().map(|_| note));
+    Answer { provider: ProviderId::new("python"), result: locations_of(locations), unconfirmed, notes }
 }
 
 pub fn locations_of(locations: Vec<Location>) -> QueryResult {

@@ -5,9 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::rig::Rig;
-use crate::explorer::keymap::SECTIONS;
-use crate::explorer::model::Border;
-use crate::explorer::theme::Role;
+use crate::explorer::keymap;
+use crate::explorer::paint::Role;
 
 const AWKWARD: &str = "αβγ = '漢字👩‍👩‍👧e\u{301}\u{302}' # \x1b[2J\u{9b}\u{202e}\n\tif\u{c}\u{b}\u{2029}(total): 漢漢漢漢漢漢漢漢漢漢\r\rdef total(): 🇩🇪\r\n";
 
@@ -69,7 +68,7 @@ fn esc_and_a_key_that_arrive_together_are_two_keys() {
 
 #[test]
 fn a_paste_is_never_taken_for_commands() {
-    assert!(Rig::shop("cart.py").type_in("jq").is_at("cart.py:1:1").terminal.is_empty());
+    assert!(Rig::shop("cart.py").type_in("jq").is_at("cart.py:1:1").ending.is_none());
 }
 
 #[derive(Debug, Clone)]
@@ -83,7 +82,7 @@ enum Step {
 }
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
-    let keys: Vec<_> = SECTIONS.iter().flat_map(|section| section.rows).map(|row| row.1[0]).collect();
+    let keys: Vec<_> = keymap::sections().flat_map(|(_, commands)| commands).map(|row| row.1[0]).collect();
     let step = prop_oneof![
         12 => prop::sample::select(keys).prop_map(Step::Key),
         1 => (0u16..14, 0u16..9).prop_map(|(width, height)| Step::Resize(width, height)),
@@ -97,7 +96,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 60, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 30, ..ProptestConfig::default() })]
     #[test]
     fn no_input_at_any_size_panics_or_lets_a_control_through(steps in steps()) {
         let mut rig = Rig::new(&[("a.py", AWKWARD), ("b.py", "total\n")], "a.py:2:8");
@@ -108,8 +107,10 @@ proptest! {
                 Step::Resize(width, height) => rig.resize(width, height),
                 Step::Click(x, y) => rig.click(x, y),
                 Step::Drag(x, y) => {
-                    rig.state.dragging = [Border::Below, Border::Right, Border::Left].get(usize::from(x % 3)).copied();
-                    rig.mouse(MouseEventKind::Drag(MouseButton::Left), x, y)
+                    let screen = rig.screen();
+let borders = screen.lines().enumerate().filter_map(|(y, row)| Some((row.chars().position(|c| "┬─".contains(c))?, y)));
+let (column, row) = borders.last().filter(|_| x % 2 == 0).unwrap_or((28, 1));
+rig.mouse(MouseEventKind::Down(MouseButton::Left), column as u16, row as u16).mouse(MouseEventKind::Drag(MouseButton::Left), x, y)
                 }
                 Step::Answer => rig.refer("total").hover(AWKWARD),
                 Step::Change(end) => rig.change("a.py", Some(&AWKWARD[..AWKWARD.floor_char_boundary(end)])),

@@ -41,6 +41,14 @@ fn the_outline_starts_at_the_cursor() {
 fn a_file_outside_the_root_has_a_badge_and_can_be_asked_from() {
     let mut rig = Rig::new(&[("a.py", "f()"), ("/lib/b.py", "def f(): g()")], "a.py");
     rig.keys("enter").define("f").shows("outside root").keys("W enter");
-    assert_eq!(rig.asked.last().unwrap().1.file_path.to_str(), Some("/lib/b.py"));
+    assert_eq!(rig.asked().last().unwrap().call.file_path.to_str(), Some("/lib/b.py"));
     rig.define("g").keys("A").shows("Error: LSP_SOURCE_REFUSED");
+}
+
+#[test]
+fn a_stop_keeps_its_text_when_its_file_changes_while_the_reader_is_away() {
+    let a = "x = 0\n\nb()\ny = 1\n";
+    let mut rig = Rig::new(&[("a.py", a), ("b.py", "def b():\n    c()\n"), ("c.py", "def c(): pass\n")], "a.py:3:1");
+    rig.keys("enter").define("b").keys("W enter").define("c").is_at("c.py:1:5");
+    rig.change("a.py", Some(&("# new\n".repeat(30) + a))).keys("backspace backspace").is_at("a.py:33:1");
 }

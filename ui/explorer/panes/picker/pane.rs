@@ -1,0 +1,247 @@
+//! A picker's keys and looks.
+
+use std::sync::Arc;
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::layout::{Position, Rect};
+use symwalk::tool::Place;
+
+use super::gather::{self, Gather};
+use super::item::{Batch, Gathering, Goal, Item};
+use super::ranking::{Manner, Ranking};
+use crate::explorer::context::Context;
+use crate::explorer::keymap::Key;
+use crate::explorer::paint::geometry::{inside, padded, split_top};
+use crate::explorer::paint::glyph::{self, Column};
+use crate::explorer::paint::{Canvas, Role, rich, span};
+use crate::explorer::panes::field::Field;
+use crate::explorer::panes::pattern::pattern;
+use crate::explorer::panes::scroll::Scroll;
+use crate::explorer::place::Target;
+use crate::explorer::store::Document;
+use crate::explorer::work::{Job, Jobs};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Files,
+    Outline,
+    Symbols,
+    /// Its items are the matches of what is typed.
+    Text,
+    Trail,
+    Logs,
+}
+
+/// How a picker ends.
+pub enum Choice {
+    /// With the item's name.
+    Goal(Goal, String),
+    /// An ignored or outside file is not listed, but can be named.
+    Typed(Place),
+    None,
+}
+
+pub struct Picker {
+    topic: Topic,
+    field: Field,
+    ranking: Ranking,
+    scroll: Scroll,
+    job: Option<Job<Batch>>,
+    progress: Gathering,
+    /// Enter was pressed before the items were in.
+    is_accepted: bool,
+    area: Rect,
+}
+
+impl Picker {
+    fn new(topic: Topic, job: Option<Job<Batch>>) -> Self {
+        let manner = match topic {
+            Topic::Files => Manner::Paths,
+            Topic::Text => Manner::Unranked,
+            Topic::Outline | Topic::Symbols | Topic::Trail | Topic::Logs => Manner::Names,
+        };
+        let progress = if job.is_some() { Gathering::More } else { Gathering::Done };
+        let (field, scroll, is_accepted, area) = Default::default();
+        Self { topic, field, ranking: Ranking::new(manner), scroll, job, progress, is_accepted, area }
+    }
+
+    pub fn files(jobs: &Jobs) -> Self {
+        Self::new(Topic::Files, Some(gather::start(Gather::Files, jobs)))
+    }
+
+    pub fn symbols(jobs: &Jobs) -> Self {
+        Self::new(Topic::Symbols, Some(gather::start(Gather::Symbols, jobs)))
+    }
+
+    pub fn logs(jobs: &Jobs) -> Self {
+        Self::new(Topic::Logs, Some(gather::start(Gather::Logs, jobs)))
+    }
+
+    pub fn text() -> Self {
+        Self::new(Topic::Text, None)
+    }
+
+    pub fn outline(here: Target, document: Arc<Document>, jobs: &Jobs) -> Self {
+        Self::new(Topic::Outline, Some(gather::outline(here, document, jobs)))
+    }
+
+    pub fn trail(items: Vec<Item>, start: Option<usize>) -> Self {
+        let mut picker = Self::new(Topic::Trail, None);
+        picker.extend(Batch { items, progress: Gathering::Done, start });
+        picker
+    }
+
+    pub fn topic(&self) -> Topic {
+        self.topic
+    }
+
+    pub fn typed(&self) -> &str {
+        self.field.text()
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.is_accepted
+    }
+
+    /// The selected item's goal, at the `:line:col` that was typed after a file's name.
+    pub fn goal(&self) -> Option<Goal> {
+        let mut goal = self.ranking.item(self.scroll.selected)?.goal.clone();
+        if let (Goal::Place(target), Some(cursor)) = (&mut goal, self.place().and_then(|place| place.cursor())) {
+            target.at = cursor.into();
+        }
+        Some(goal)
+    }
+
+    fn place(&self) -> Option<Place> {
+        self.typed().trim().parse().ok().filter(|_| self.topic == Topic::Files && !self.typed().is_empty())
+    }
+
+    fn choice(&self) -> Option<Choice> {
+        let chosen = self.goal().zip(self.ranking.item(self.scroll.selected));
+        chosen.map(|(goal, item)| Choice::Goal(goal, item.name.to_string())).or_else(|| self.place().map(Choice::Typed))
+    }
+
+    pub fn press(&mut self, event: KeyEvent, jobs: &Jobs) -> Option<Choice> {
+        let (page, Key { code, control, .. }) = (i64::from(self.area.height.saturating_sub(3).max(1)), event.into());
+        match (code, control) {
+            (KeyCode::Esc, _) => return Some(Choice::None),
+            // What was typed ahead of the items means the best of them all, not the best so far.
+            (KeyCode::Enter, _) if self.progress == Gathering::More && self.scroll.selected == 0 => {
+                self.is_accepted = true
+            }
+            (KeyCode::Enter, _) => return self.choice(),
+            (KeyCode::Down | KeyCode::Tab, _) | (KeyCode::Char('n' | 'j'), true) => self.move_by(1),
+            (KeyCode::Up | KeyCode::BackTab, _) | (KeyCode::Char('p' | 'k'), true) => self.move_by(-1),
+            (KeyCode::PageDown, _) => self.move_by(page),
+            (KeyCode::PageUp, _) => self.move_by(-page),
+            _ if self.field.press(event) => self.search(jobs),
+            _ => {}
+        }
+        None
+    }
+
+    pub fn paste(&mut self, text: &str, jobs: &Jobs) {
+        if self.field.paste(text) {
+            self.search(jobs);
+        }
+    }
+
+    pub fn move_by(&mut self, rows: i64) {
+        self.scroll.move_by(rows, self.ranking.matched());
+    }
+
+    pub fn click(&mut self, at: Position, is_double: bool) -> Option<Choice> {
+        let area = self.rows();
+        let row = area.contains(at).then(|| self.scroll.top + usize::from(at.y - area.y));
+        self.scroll.selected = row.filter(|row| *row < self.ranking.matched())?;
+        self.choice().filter(|_| is_double)
+    }
+
+    fn search(&mut self, jobs: &Jobs) {
+        self.is_accepted = false;
+        if self.topic == Topic::Text {
+            let job = pattern(self.typed()).map(|pattern| gather::start(Gather::Text(pattern), jobs));
+            *self = Self { field: std::mem::take(&mut self.field), ..Self::new(Topic::Text, job) };
+            return;
+        }
+        let typed = self.place().map_or_else(|| self.typed().into(), |place| place.path.display().to_string());
+        if self.ranking.set_query(typed.strip_prefix("./").unwrap_or(&typed)) {
+            self.scroll = Scroll::default();
+        }
+    }
+
+    fn extend(&mut self, Batch { items, progress, start }: Batch) {
+        let kept = self.ranking.extend(items, Some(self.scroll.selected).filter(|row| *row > 0));
+        (self.progress, self.scroll.selected) =
+            (progress, start.filter(|_| self.typed().is_empty()).or(kept).unwrap_or(0));
+    }
+
+    /// Takes in the items that have been found. Gives a choice if that ends the picker.
+    pub fn poll(&mut self, cx: &mut Context) -> Option<Choice> {
+        while let Some(batch) = self.job.as_mut().and_then(Job::take) {
+            self.extend(batch);
+        }
+        match self.progress {
+            Gathering::Refused(why) => {
+                cx.notify(Role::Warning, why);
+                Some(Choice::None)
+            }
+            Gathering::More => None,
+            Gathering::Done | Gathering::Cut(_) => {
+                std::mem::take(&mut self.is_accepted).then(|| self.choice()).flatten()
+            }
+        }
+    }
+
+    fn rows(&self) -> Rect {
+        split_top(self.area, 2).1
+    }
+
+    pub fn settle(&mut self, area: Rect) {
+        self.area = area;
+        self.scroll.fit(self.ranking.matched(), self.rows().height);
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let (title, nothing) = match self.topic {
+            Topic::Files => ("Files", "No file matches. Enter opens an ignored or outside file by its path."),
+            Topic::Outline => ("Outline", "No symbol matches."),
+            Topic::Symbols => ("Symbols in the project", "No symbol matches."),
+            Topic::Text if self.typed().is_empty() => ("Text in the project", "Type the text to find."),
+            Topic::Text => ("Text in the project", "No file holds this text."),
+            Topic::Trail => ("Trail", "No stop matches."),
+            Topic::Logs => ("Agent logs of this workspace", "No log matches."),
+        };
+        let (matched, total) = (self.ranking.matched(), self.ranking.total());
+        let count = span(if matched == total { total.to_string() } else { format!("{matched}/{total}") }, Role::Dim);
+        let progress = match self.progress {
+            Gathering::More => Some(span("searching…", Role::Warning)),
+            Gathering::Cut(why) | Gathering::Refused(why) => Some(span(why, Role::Warning)),
+            Gathering::Done => None,
+        };
+        canvas.title(self.area, &[span(title, Role::Focus)], &rich::joined(progress.into_iter().chain([count]), " · "));
+        self.field.draw(split_top(inside(self.area), 1).0, "› ", canvas);
+        if matched == 0 && self.progress != Gathering::More {
+            canvas.text(padded(self.rows()), nothing, Role::Dim);
+        }
+        let visible = self.scroll.visible(matched, self.rows().height);
+        for ((row, index), marks) in self.rows().rows().zip(visible.clone()).zip(self.ranking.marks(visible)) {
+            let Some(item) = self.ranking.item(index) else { continue };
+            let is_selected = index == self.scroll.selected;
+            canvas.tinted(row, is_selected.then_some(Role::Selection), |canvas| {
+                let row = canvas.text(row, if is_selected { "▸ " } else { "  " }, Role::Focus);
+                let half = usize::from(row.width / 2);
+                let row = canvas.right(row, &[span(format!(" {} ", glyph::keep_end(&item.detail, half)), Role::Dim)]);
+                let mut row = canvas.text(row, &glyph::keep_end(&item.lead, half), Role::Dim);
+                // A path matters at its end, and found text where it was found.
+                let keep = if self.topic == Topic::Files { item.name.len() } else { item.mark.end.into() };
+                let excess = (glyph::width(&item.name[..keep]) + 1).saturating_sub(row.width.into());
+                if excess > 1 {
+                    row = canvas.text(row, "…", Role::Dim);
+                }
+                let marks: Vec<_> = marks.into_iter().map(|bytes| (bytes, Role::Hit)).collect();
+                canvas.code(row, &item.name, Column(if excess > 1 { excess } else { 0 }), &[], &marks);
+            });
+        }
+    }
+}
