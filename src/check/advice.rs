@@ -9,7 +9,7 @@ use super::judge::{Fit, Unit};
 use super::observe::Seen;
 use super::report::duration;
 use super::trial::{Finding, Trial};
-use crate::config::{Problem, Server, Severity};
+use crate::config::{Field, Problem, ServerDefinition, Severity};
 use crate::host::{self, Host, Layer, Slot};
 use crate::seam::{Code, Detail, Discovery, Error, Location, Note};
 use crate::stdio::counts_code_points;
@@ -31,21 +31,21 @@ fn quoted(stream: &str, text: &str) -> String {
 }
 
 /// A problem that says which server it is about.
-fn about(slot: &Slot, key: &str, severity: Severity, message: &str) -> Problem {
-    placed(slot, key, Problem::new(severity, format!("{}: {message}", slot.server.id())))
+fn about(slot: &Slot, field: Field, severity: Severity, message: &str) -> Problem {
+    placed(slot, field, Problem::new(severity, format!("{}: {message}", slot.server.id())))
 }
 
-fn about_error(slot: &Slot, key: &str, error: &Error) -> Problem {
+fn about_error(slot: &Slot, field: Field, error: &Error) -> Problem {
     let problem = match error.server {
-        Some(_) => placed(slot, key, Problem::error(error.headline())),
-        None => about(slot, key, Severity::Error, &error.headline()),
+        Some(_) => placed(slot, field, Problem::error(error.headline())),
+        None => about(slot, field, Severity::Error, &error.headline()),
     };
     problem.code(error.code)
 }
 
 /// A preset has no line that the user could edit.
-fn placed(slot: &Slot, key: &str, problem: Problem) -> Problem {
-    if slot.layer == Layer::Preset { problem } else { problem.at(slot.server.origin_of(key)) }
+fn placed(slot: &Slot, field: Field, problem: Problem) -> Problem {
+    if slot.layer == Layer::Preset { problem } else { problem.at(slot.server.origins.of(field)) }
 }
 
 pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, host: &Host, plan: &Plan) -> Problem {
@@ -61,7 +61,7 @@ pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, host: &Host, plan
     }
     let starting = seen.hung || error.code == Code::StartFailed;
     if let Some(fix) = slot.fix_for_size(error) {
-        return about_error(slot, "maxDocumentBytes", error).fix(fix);
+        return about_error(slot, Field::MaxDocumentBytes, error).fix(fix);
     }
     let fix = match error.code {
         Code::Timeout | Code::NotReady if let Some(fix) = host.fix_for_timeout(plan.start_limit) => fix,
@@ -74,7 +74,7 @@ pub(super) fn failure(slot: &Slot, error: &Error, seen: &Seen, host: &Host, plan
         Code::MalformedResponse => "it does not follow the protocol: update it, or choose another server".into(),
         _ => "see what it wrote; its `initializationOptions` or `configuration` may be at fault".into(),
     };
-    about_error(slot, "command", error).detail(detail.join("\n")).fix(fix)
+    about_error(slot, Field::Command, error).detail(detail.join("\n")).fix(fix)
 }
 
 /// For a program that is there, and does not speak the protocol.
@@ -110,7 +110,7 @@ fn how_to_start(slot: &Slot, seen: &Seen) -> String {
 /// `None` if the answers are sound.
 pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Path) -> Option<Problem> {
     let Trial { subject: asked, finding, .. } = trial;
-    let languages = "extensionToLanguage";
+    let languages = Field::Languages;
     Some(match finding {
         Finding::Sound => return None,
         Finding::NoDefinition => {
@@ -145,13 +145,15 @@ pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Pat
                 ),
                 Fit::Covers | Fit::Miscounted(_) => return None,
             };
-            about(slot, "command", severity, &format!("the definition of {asked}, {place}, {fault}")).fix(fix)
+            about(slot, Field::Command, severity, &format!("the definition of {asked}, {place}, {fault}")).fix(fix)
         }
-        Finding::DeclarationNotReferenced => {
-            about(slot, "command", severity, &format!("the references of {asked} do not hold its declaration")).fix(
-                "see that the project's settings include this file; otherwise the server ignores includeDeclaration",
-            )
-        }
+        Finding::DeclarationNotReferenced => about(
+            slot,
+            Field::Command,
+            severity,
+            &format!("the references of {asked} do not hold its declaration"),
+        )
+        .fix("see that the project's settings include this file; otherwise the server ignores includeDeclaration"),
     })
 }
 
@@ -166,7 +168,7 @@ pub(super) fn misses(slot: &Slot, coverage: &[Coverage]) -> Option<Problem> {
         _ => format!("alone it misses references: of {subject} it gives {own} of {}", own + missed),
     };
     let detail = format!("left out: {}", files.join(", "));
-    Some(about(slot, "", Severity::Warning, &message).detail(detail).fix(
+    Some(about(slot, Field::Id, Severity::Warning, &message).detail(detail).fix(
         "make the project's settings cover those files, or give the agent `symwalk mcp`, which completes each answer",
     ))
 }
@@ -179,14 +181,14 @@ pub(super) fn columns(slot: &Slot, unit: Unit) -> Option<Problem> {
     };
     let message = format!("it counts columns in {}, not UTF-16 units, so they are wrong after {after}", unit.name());
     Some(
-        about(slot, "command", severity, &message)
+        about(slot, Field::Command, severity, &message)
             .fix("remove any option that sets its position encoding, or choose another server"),
     )
 }
 
 /// What was seen to work here only because symwalk does more than DSH.
 pub(super) fn for_dsh(slot: &Slot, seen: &Seen, root: &Path) -> Vec<Problem> {
-    let Server { settings, .. } = &slot.server;
+    let ServerDefinition { settings, .. } = &slot.server;
     let mut problems = Vec::new();
     if slot.layer == Layer::Preset || seen.info.is_none() {
         return problems;
@@ -197,7 +199,7 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen, root: &Path) -> Vec<Problem> {
             "it was loading for {}; DSH does not wait, so its answers in that time may be partial",
             duration(loading)
         );
-        problems.push(about(slot, "", Severity::Dsh, &message).fix(format!("{through_mcp}, which waits")));
+        problems.push(about(slot, Field::Id, Severity::Dsh, &message).fix(format!("{through_mcp}, which waits")));
     }
     let is_needed = |found: &&Discovery| match found {
         Discovery::ProjectRoot(project) => project != root,
@@ -209,17 +211,18 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen, root: &Path) -> Vec<Problem> {
     for found in seen.found.iter().filter(is_needed) {
         let message = format!("symwalk found the {} {found} for it; DSH does not look for one", found.label());
         problems.push(
-            about(slot, "", Severity::Dsh, &message)
+            about(slot, Field::Id, Severity::Dsh, &message)
                 .fix(format!("see that the server finds it itself, or {through_mcp}")),
         );
     }
     if !seen.stray.trim().is_empty() {
-        let problem = about(slot, "command", Severity::Dsh, "it prints junk on stdout, which DSH does not survive");
+        let problem =
+            about(slot, Field::Command, Severity::Dsh, "it prints junk on stdout, which DSH does not survive");
         problems.push(problem.detail(quoted("stdout", &seen.stray)).fix("send that text to stderr, or silence it"));
     }
     if seen.info.as_ref().is_some_and(counts_code_points) {
         let message = "it counts columns in code points; symwalk mends them, but in DSH they are wrong after an emoji";
-        problems.push(about(slot, "command", Severity::Dsh, message).fix(through_mcp));
+        problems.push(about(slot, Field::Command, Severity::Dsh, message).fix(through_mcp));
     }
     let has = |section: &&String| {
         let nested = settings.configuration.pointer(&format!("/{}", section.replace('.', "/")));
@@ -230,7 +233,7 @@ pub(super) fn for_dsh(slot: &Slot, seen: &Seen, root: &Path) -> Vec<Problem> {
             "it asks for the section \"{section}\"; symwalk gives that part of `configuration`, and DSH the whole"
         );
         let fix = format!("for DSH, put what is under \"{section}\" at the top of `configuration`; or {through_mcp}");
-        problems.push(about(slot, "configuration", Severity::Dsh, &message).fix(fix));
+        problems.push(about(slot, Field::Configuration, Severity::Dsh, &message).fix(fix));
     }
     problems
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Plan;
 use super::survey::Survey;
-use crate::config::{Package, Problem, Server, Severity};
+use crate::config::{Field, Package, Problem, ServerDefinition, Severity};
 use crate::host::{self, Host, Layer, Slot};
 use crate::seam::Extension;
 use crate::stdio::resolve_command;
@@ -48,29 +48,31 @@ pub(super) fn config(host: &Host) -> Vec<Problem> {
         if slot.routed.is_none() && !setup.problems.iter().any(Problem::is_error) {
             let message =
                 format!("{} is never asked here: servers before it take all its extensions", slot.server.id());
-            problems.push(Problem::warning(message).at(&slot.server.origin));
+            problems.push(Problem::warning(message).at(&slot.server.origins.entry));
         }
     }
     problems
 }
 
 /// Arguments and variables written as if a shell would read them.
-fn words(server: &Server) -> Vec<Problem> {
+fn words(server: &ServerDefinition) -> Vec<Problem> {
     let (settings, mut problems) = (&server.settings, Vec::new());
     if settings.args.iter().any(|arg| {
         arg.starts_with('-') && (arg.contains(" -") || arg.split_once(' ').is_some_and(|(flag, _)| !flag.contains('=')))
     }) {
         let problem = Problem::warning("an item of `args` holds several arguments, and is passed as one");
-        problems.push(problem.at(server.origin_of("args")).fix("give each flag and each value an item of its own"));
+        problems
+            .push(problem.at(server.origins.of(Field::Args)).fix("give each flag and each value an item of its own"));
     }
     let unexpanded =
         |word: &String| word.starts_with("~/") || word.contains("=~/") || word.starts_with('$') || word.contains(":$");
-    for (key, found) in [("args", settings.args.iter().any(unexpanded)), ("env", settings.env.values().any(unexpanded))]
-    {
+    let in_args = settings.args.iter().any(unexpanded);
+    let in_env = settings.env.values().any(unexpanded);
+    for (key, field, found) in [("args", Field::Args, in_args), ("env", Field::Env, in_env)] {
         if found {
             let problem = Problem::warning(format!("~ and $VAR in `{key}` reach the server as they are written"));
             let fix = "write the value out, or compute it: `!!js process.env.HOME + '/bin'`";
-            problems.push(problem.at(server.origin_of(key)).fix(fix));
+            problems.push(problem.at(server.origins.of(field)).fix(fix));
         }
     }
     problems
@@ -82,7 +84,7 @@ fn known_languages() -> impl Iterator<Item = (&'static str, &'static str)> {
     presets.map(|(extension, language)| (extension.as_str(), language)).chain(syntax::languages())
 }
 
-fn languages(server: &Server) -> impl Iterator<Item = Problem> {
+fn languages(server: &ServerDefinition) -> impl Iterator<Item = Problem> {
     server.mapping.languages().filter_map(|(extension, language)| {
         let (_, usual) = known_languages().find(|(known, _)| *known == extension.as_str())?;
         // A header may be of any language of the C family.
@@ -90,17 +92,19 @@ fn languages(server: &Server) -> impl Iterator<Item = Problem> {
             || (matches!(usual, "c" | "cpp")
                 && ["c", "cpp", "cuda", "objective"].iter().any(|start| language.split('-').next() == Some(start)));
         let problem = Problem::warning(format!("servers know {extension} files as \"{usual}\", not \"{language}\""));
-        (!fits).then(|| problem.at(server.origin_of_extension(extension)).fix(format!("write '{extension}': {usual}")))
+        (!fits).then(|| problem.at(server.origins.of_extension(extension)).fix(format!("write '{extension}': {usual}")))
     })
 }
 
 fn row_mates(slot: &Slot, slots: &[Slot], root: &Path) -> Option<Problem> {
-    let mates = slots.iter().map(|other| &other.server).filter(|other| other.row == slot.server.row);
+    let mates = slots.iter().map(|other| &other.server).filter(|other| other.origins.list == slot.server.origins.list);
     let working = mates.filter(|other| resolve_command(&other.settings, root).is_some());
     let working = Vec::from_iter(working.map(|other| other.id().as_str())).join(", ");
     (!working.is_empty() && resolve_command(&slot.server.settings, root).is_none()).then(|| {
         let message = format!("in DSH the missing command of {} fails its whole row, {working} too", slot.server.id());
-        Problem::new(Severity::Dsh, message).at(&slot.server.origin).fix("install it, or give it a row of its own")
+        Problem::new(Severity::Dsh, message)
+            .at(&slot.server.origins.entry)
+            .fix("install it, or give it a row of its own")
     })
 }
 
@@ -118,7 +122,7 @@ pub(super) fn workspace(host: &Host, survey: &Survey, plan: &Plan) -> Vec<Proble
             let names = Vec::from_iter(absent.iter().map(|extension| extension.as_str())).join(" or ");
             let problem = Problem::warning(format!("no file in the workspace ends in {names}"));
             problems.push(
-                problem.at(server.origin_of_extension(first)).fix("if some should, check the spelling and the root"),
+                problem.at(server.origins.of_extension(first)).fix("if some should, check the spelling and the root"),
             );
         }
         problems.extend(not_utf8(&server, survey, host.root()));
@@ -155,7 +159,7 @@ pub(super) fn workspace(host: &Host, survey: &Survey, plan: &Plan) -> Vec<Proble
     problems
 }
 
-fn not_utf8(server: &Server, survey: &Survey, root: &Path) -> Option<Problem> {
+fn not_utf8(server: &ServerDefinition, survey: &Survey, root: &Path) -> Option<Problem> {
     let refused = |file: &&std::path::PathBuf| {
         let path = root.join(file);
         let readable = text::read(&path, server.settings.max_document_bytes).is_ok();

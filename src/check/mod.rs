@@ -7,6 +7,7 @@ mod coverage;
 mod judge;
 mod lint;
 mod observe;
+mod plan;
 mod probe;
 mod report;
 mod sample;
@@ -15,11 +16,11 @@ mod survey;
 mod trial;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use futures_util::StreamExt;
 
 pub use coverage::Coverage;
+pub use plan::Plan;
 pub use report::{QueryReport, Report, ServerReport, Verdict};
 
 use crate::config::{Problem, Severity, Style};
@@ -31,21 +32,6 @@ use survey::Survey;
 
 /// Servers that load a project are heavy, and would slow one another's times.
 const AT_ONCE: usize = 3;
-
-#[derive(Debug, Clone)]
-pub struct Plan {
-    /// A file, as a tool call names it, to ask its server about in place of one that is picked.
-    pub file: Option<PathBuf>,
-    pub cursor: Option<Cursor>,
-    /// How long a server may take to answer `initialize`.
-    pub start_limit: Duration,
-}
-
-impl Default for Plan {
-    fn default() -> Self {
-        Self { file: None, cursor: None, start_limit: Duration::from_secs(15) }
-    }
-}
 
 /// Whether checking would start any server.
 pub async fn starts_servers(host: &Host, plan: &Plan) -> bool {

@@ -8,9 +8,6 @@ use super::{Origin, Problem, Severity, nearest};
 /// The longest delay that DSH's timers take.
 const MAX_MILLISECONDS: u64 = i32::MAX as u64;
 
-/// Finding how a number was typed costs a parse and adds a problem. After this many, it must be quoted.
-const MAX_SPELLED: usize = 50;
-
 /// Keys that other tools use, and what to write here.
 const FOREIGN: [(&[&str], &str); 6] = [
     (&["cmd", "bin", "binary", "executable", "path", "program"], "command"),
@@ -27,8 +24,7 @@ pub(super) fn wrong_type(node: &Node, what: &str, expected: &str) -> Problem {
 
 /// For a null that nobody wrote.
 fn undefined(node: &Node, what: &str) -> Option<Problem> {
-    let is_written = |typed: String| matches!(typed.as_str(), "" | "~" | "null" | "Null" | "NULL");
-    (matches!(node.value, Value::Null) && !node.origin.spelling().is_some_and(is_written)).then(|| {
+    (matches!(node.value, Value::Null) && node.spelling.is_none()).then(|| {
         let problem = Problem::error(format!("the expression for {what} gave undefined or null")).at(&node.origin);
         problem.fix("set the variable that it reads, or give it a default: `process.env.NAME ?? 'value'`")
     })
@@ -118,12 +114,8 @@ impl<'a, 'p> Fields<'a, 'p> {
     pub fn word(&mut self, node: &Node, what: &str) -> Option<String> {
         let word = match &node.value {
             Value::String(text) => text.clone(),
-            Value::Number(_) | Value::Bool(_) if self.problems.len() < MAX_SPELLED => {
-                let value = node.to_json();
-                // The spelling of a computed value is its expression.
-                let same =
-                    |typed: &String| serde_yaml::from_str::<serde_json::Value>(typed).is_ok_and(|read| read == value);
-                let typed = node.origin.spelling().filter(same).unwrap_or_else(|| value.to_string());
+            Value::Number(_) | Value::Bool(_) => {
+                let typed = node.spelling.clone().unwrap_or_else(|| node.to_json().to_string());
                 let problem = Problem::new(Severity::Dsh, format!("DSH refuses {} as {what}", node.kind()));
                 self.problems.push(problem.at(&node.origin).fix("put it in quotes"));
                 typed

@@ -6,9 +6,9 @@ use std::ops::Range;
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use super::Origin;
 use super::node::{self, Node};
 use super::secrets::{self, is_secret};
-use super::{Origin, Problem};
 use crate::stdio::Settings;
 
 pub(super) const MASK: &str = "***";
@@ -114,18 +114,6 @@ pub(super) fn masked_scripts(node: &Node, secret: bool) -> Vec<(Origin, String)>
                 .collect()
         }
         _ => node.entries().iter().flat_map(|it| masked_scripts(&it.node, secret || is_secret(&it.key))).collect(),
-    }
-}
-
-/// A warning for each value in `node` that was copied from where it had been masked.
-pub(super) fn leftover_masks(node: &Node) -> Vec<Problem> {
-    match &node.value {
-        node::Value::String(text) if text.contains(MASK) => {
-            let problem = Problem::warning(format!("this value holds the mask {MASK}, which is sent as it stands"));
-            vec![problem.at(&node.origin).fix("put back the secret that --dump-config left out")]
-        }
-        node::Value::List(items) => items.iter().flat_map(leftover_masks).collect(),
-        _ => node.entries().iter().flat_map(|entry| leftover_masks(&entry.node)).collect(),
     }
 }
 

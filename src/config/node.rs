@@ -1,4 +1,4 @@
-//! A YAML value with its origin.
+//! A YAML or JSON value with its origin.
 
 use super::Origin;
 
@@ -6,6 +6,8 @@ use super::Origin;
 pub struct Node {
     pub(super) value: Value,
     pub origin: Origin,
+    /// How a number, a boolean or a null was typed: `3.10` where the value is 3.1. A computed value has none.
+    pub(super) spelling: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -128,6 +130,6 @@ impl Node {
             }
             serde_json::Value::Object(entries) => Value::Map(entries.into_iter().map(entry).collect()),
         };
-        Self { value, origin: origin.clone() }
+        Self { value, origin: origin.clone(), spelling: None }
     }
 }

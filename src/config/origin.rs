@@ -5,9 +5,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::yaml;
 use crate::text::{Offset, Text};
 use crate::tool::Cursor;
+
+/// The largest config file that is read.
+pub const MAX_FILE_BYTES: u64 = 1_000_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct SourceFile {
@@ -40,66 +42,55 @@ pub(super) fn display_name(path: &Path) -> String {
     current.and_then(|current| path.strip_prefix(current).ok()).unwrap_or(path).display().to_string()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Anchor {
-    /// The n-th key or value that parsing meets. The parser gives positions only with errors, so finding one costs a
-    /// second parse, which is put off until someone wants to see it.
-    Node(u32),
-    Byte(usize),
-}
-
-/// Shown as `FILE:LINE`.
+/// A span of a config file. It is shown as `FILE:LINE`.
 #[derive(Debug, Clone)]
 pub struct Origin {
-    pub(super) file: Arc<SourceFile>,
-    pub(super) anchor: Anchor,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Spot {
-    pub cursor: Cursor,
-    /// Bytes of the file, all on one line.
-    pub span: Range<usize>,
+    file: Arc<SourceFile>,
+    bytes: Range<usize>,
 }
 
 impl Origin {
+    /// `bytes` are clamped to the text.
+    pub fn new(file: &Arc<SourceFile>, bytes: Range<usize>) -> Self {
+        Self { file: file.clone(), bytes }
+    }
+
+    /// From a byte to the end of the file, for a fault whose end is not known.
+    pub fn starting_at(file: &Arc<SourceFile>, start: usize) -> Self {
+        Self::new(file, start..usize::MAX)
+    }
+
     pub fn file(&self) -> &SourceFile {
         &self.file
     }
 
-    pub fn spot(&self) -> Spot {
-        let text = &self.file.text;
-        let (start, scalar) = match self.anchor {
-            Anchor::Node(ordinal) => yaml::locate(text, ordinal),
-            Anchor::Byte(at) => (at, None),
-        };
-        // The parser puts a surprising end of file after the last line end, where there is nothing to show.
-        let start = text.as_str().floor_char_boundary(start.min(text.as_str().trim_end().len()));
-        let rest = text.as_str()[start..].split(['\n', '\r']).next().unwrap_or_default().trim_end();
-        let written = scalar.filter(|scalar| !scalar.is_empty()).and_then(|scalar| {
-            let end = rest.find(&scalar)? + scalar.len();
-            Some(end + usize::from(rest[end..].starts_with(['"', '\''])))
-        });
-        Spot { cursor: text.position(Offset(start)).into(), span: start..start + written.unwrap_or(rest.len()) }
+    /// The line and column at which it starts.
+    pub fn cursor(&self) -> Cursor {
+        self.file.text.position(Offset(self.start())).into()
     }
 
-    /// A scalar's own characters: `3.10` where its value is 3.1.
-    pub(super) fn spelling(&self) -> Option<String> {
-        match self.anchor {
-            Anchor::Node(ordinal) => yaml::locate(&self.file.text, ordinal).1,
-            Anchor::Byte(_) => None,
-        }
+    /// The bytes to underline: those on its first line.
+    pub fn first_line(&self) -> Range<usize> {
+        let (text, start) = (self.file.text.as_str(), self.start());
+        let written = &text[start..text.floor_char_boundary(self.bytes.end.max(start))];
+        start..start + written.split(['\n', '\r']).next().unwrap_or_default().trim_end().len()
+    }
+
+    /// A parser puts an unexpected end of file after the last line end, where there is nothing to show.
+    pub(super) fn start(&self) -> usize {
+        let text = self.file.text.as_str();
+        text.floor_char_boundary(self.bytes.start.min(text.trim_end().len()))
     }
 }
 
 impl PartialEq for Origin {
     fn eq(&self, other: &Self) -> bool {
-        self.anchor == other.anchor && self.file.name == other.file.name
+        self.bytes == other.bytes && self.file.name == other.file.name
     }
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.name, self.spot().cursor.line)
+        write!(f, "{}:{}", self.file.name, self.cursor().line)
     }
 }

@@ -10,7 +10,7 @@ use super::mask::mask_source;
 use crate::seam::Code;
 use crate::text::{Offset, visible};
 
-/// Finding a problem's line costs a parse, and nobody reads further.
+/// Nobody reads further than this many problems.
 const MAX_SHOWN: usize = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -82,7 +82,7 @@ impl Problem {
     /// The worst first, and then as they stand in their files.
     pub fn order(&self, other: &Self) -> Ordering {
         fn key(problem: &Problem) -> impl Ord {
-            (problem.severity, problem.origin.as_ref().map(|origin| (&origin.file.name, origin.anchor)))
+            (problem.severity, problem.origin.as_ref().map(|origin| (&origin.file().name, origin.start())))
         }
         key(self).cmp(&key(other))
     }
@@ -121,7 +121,7 @@ fn snippet<'a>(
     kind: AnnotationKind,
     label: Option<&'a str>,
 ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-    let (text, span) = (&origin.file.text, origin.spot().span);
+    let (text, span) = (&origin.file().text, origin.first_line());
     let line = text.line_of(Offset(span.start));
     let start = text.line_start(line).0;
     let masked = mask_source(text.as_str());
@@ -129,7 +129,7 @@ fn snippet<'a>(
     let [before, marked, after] = parts.map(|part| visible(masked.get(part).unwrap_or_default()));
     Snippet::source(format!("{before}{marked}{after}"))
         .line_start(line as usize + 1)
-        .path(visible(&origin.file.name))
+        .path(visible(&origin.file().name))
         .annotation(kind.span(before.len()..before.len() + marked.len()).label(label))
 }
 
@@ -141,15 +141,15 @@ pub fn render_problems<'a>(problems: impl IntoIterator<Item = &'a Problem>, styl
     parts.join("\n\n")
 }
 
-/// Written by hand because a place is looked up only now.
+/// Written by hand because the public shape has the file, line and column beside the message.
 impl Serialize for Problem {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cursor = self.origin.as_ref().map(|origin| origin.spot().cursor);
+        let cursor = self.origin.as_ref().map(|origin| origin.cursor());
         serde_json::json!({
             "severity": self.severity,
             "code": self.code,
             "message": self.message,
-            "file": self.origin.as_ref().map(|origin| &origin.file.name),
+            "file": self.origin.as_ref().map(|origin| &origin.file().name),
             "line": cursor.map(|cursor| cursor.line),
             "column": cursor.map(|cursor| cursor.character),
             "detail": self.detail,

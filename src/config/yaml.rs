@@ -1,4 +1,4 @@
-//! YAML text to [`Node`]s, and from a node back to its place in the text.
+//! YAML or JSON text to [`Node`]s.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -10,7 +10,9 @@ use regex::{Captures, Regex};
 use serde::de::{self, DeserializeSeed, EnumAccess, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::node::{Entry, Node, Value};
-use super::origin::{Anchor, Origin, SourceFile};
+use super::origin::{Origin, SourceFile};
+use super::spans::{Spanned, Spans};
+use super::yaml_problems::{explain, no_break_space};
 use super::{Problem, Severity};
 use crate::text::Text;
 
@@ -40,21 +42,16 @@ pub(super) fn parse_within(file: &Arc<SourceFile>, budget: &Budget, problems: &m
         return None;
     }
     let (source, header) = with_header(&file.text);
-    let walk = Walk::new(file.clone(), budget, None);
-    let outcome = Seed(&walk).deserialize(serde_yaml::Deserializer::from_str(&source));
+    let spans = Spans::of(&source[header..]);
+    let walk = Walk { file, budget, spans: &spans, problems: RefCell::default() };
+    let outcome = Seed { walk: &walk, spanned: spans.root() }.deserialize(serde_yaml::Deserializer::from_str(&source));
     problems.extend(walk.problems.take());
     problems.extend(no_break_space(file));
-    outcome.map_err(|error| problems.push(explain(&error, file, header))).ok()
-}
-
-/// The byte at which a node starts, and its characters if it is a scalar.
-pub(super) fn locate(text: &Text, ordinal: u32) -> (usize, Option<String>) {
-    let (source, header) = with_header(text);
-    let budget = Budget::default();
-    let walk = Walk::new(SourceFile::embedded("", ""), &budget, Some(ordinal));
-    let error = Seed(&walk).deserialize(serde_yaml::Deserializer::from_str(&source)).err();
-    let at = error.and_then(|error| error.location()).map_or(0, |location| location.index());
-    (at.saturating_sub(header), walk.spelling.take())
+    let refusal = |error: serde_yaml::Error| {
+        let is_too_large = [TOO_LARGE, "limit exceeded"].iter().any(|words| error.to_string().contains(words));
+        if is_too_large { too_large(file) } else { explain(&error, file, header, &spans) }
+    };
+    outcome.map_err(|error| problems.push(refusal(error))).ok()
 }
 
 /// The text to parse, and how many bytes were put before it.
@@ -99,140 +96,60 @@ fn too_large(file: &SourceFile) -> Problem {
         .fix(format!("keep the config within {MAX_NODES} values, {MAX_KEYS} keys to a map and 128 levels"))
 }
 
-/// The first line for which `find` gives a byte of it.
-fn find_line(file: &Arc<SourceFile>, find: impl Fn(&str) -> Option<usize>) -> Option<Origin> {
-    let text = &file.text;
-    let at = (0..text.line_count()).find_map(|line| Some(text.line_start(line).0 + find(text.line(line))?))?;
-    Some(Origin { file: file.clone(), anchor: Anchor::Byte(at) })
-}
-
-/// Text pasted from a web page looks right and means something else.
-fn no_break_space(file: &Arc<SourceFile>) -> Option<Problem> {
-    let as_syntax = |line: &str| {
-        let before = line.split_once('\u{a0}')?.0;
-        (!before.contains('#') && (before.trim().is_empty() || before.ends_with([':', '-']))).then_some(before.len())
-    };
-    let problem = Problem::warning("this is a no-break space, which YAML takes for a letter");
-    Some(problem.at(&find_line(file, as_syntax)?).fix("replace each with a plain space"))
-}
-
-fn explain(error: &serde_yaml::Error, file: &Arc<SourceFile>, header: usize) -> Problem {
-    let text = error.to_string();
-    let cause = text.split(" at line ").next().and_then(|cause| cause.split(" at position ").next()).unwrap_or(&text);
-    let at = error.location().map_or(0, |location| location.index().saturating_sub(header));
-    let origin = Origin { file: file.clone(), anchor: Anchor::Byte(at) };
-    if cause.contains(TOO_LARGE) || cause.contains("limit exceeded") {
-        return too_large(file);
-    }
-    for (start, fix) in [("```", "remove the Markdown fences"), ("//", "start a comment with #; JSON has none")] {
-        if let Some(origin) = find_line(file, |line| line.trim_start().starts_with(start).then_some(0)) {
-            return Problem::error("this line is not YAML").at(&origin).fix(fix);
-        }
-    }
-    let line = file.text.line(origin.spot().cursor.line.get() - 1);
-    let fix = if line[..line.len() - line.trim_start().len()].contains('\t') {
-        "indent with spaces: YAML allows no tabs there"
-    } else if line.contains(": @") || line.contains("- @") {
-        "put a value that starts with @ in quotes"
-    } else if cause.contains("more than one document") {
-        "a config is one list: remove the `---` between its parts"
-    } else if cause.contains("unknown anchor") {
-        "define the anchor with `&name` before it is used; put a value that starts with * in quotes"
-    } else if text.contains("quoted scalar") {
-        "close the quote; inside double quotes, write a backslash twice"
-    } else if text.contains("flow sequence") || text.contains("flow mapping") {
-        "close the [ or { that was opened, and put a comma between its items"
-    } else {
-        "line up the keys of one map, put a space after each key's colon, and quote a value that holds \": \""
-    };
-    let problem = Problem::error(format!("this is not valid YAML: {cause}")).at(&origin).fix(fix);
-    match opened_at(&text, file, header) {
-        Some((opening, label)) if opening.spot().cursor.line != origin.spot().cursor.line => {
-            problem.related(&opening, label)
-        }
-        _ => problem,
-    }
-}
-
-/// The fault is often where the construct began, which the parser gives only as "…, while X at line L column C".
-fn opened_at(message: &str, file: &Arc<SourceFile>, header: usize) -> Option<(Origin, String)> {
-    let (context, place) = message.split_once(", while ")?.1.rsplit_once(" at line ")?;
-    let (line, column) = place.split_once(" column ")?;
-    let header_lines = if header > KEEP_TAGS.len() { 2 } else { 1 };
-    let line = line.parse::<u32>().ok()?.checked_sub(header_lines + 1)?;
-    let at = file.text.offset(crate::seam::Position::new(line, column.parse::<u32>().ok()?.saturating_sub(1)));
-    Some((Origin { file: file.clone(), anchor: Anchor::Byte(at.0) }, format!("while {context} that starts here")))
-}
-
 const TOO_LARGE: &str = "too many values";
 
-/// One pass over a document, which numbers its nodes.
-struct Walk<'b> {
-    file: Arc<SourceFile>,
-    nodes: Cell<u32>,
-    budget: &'b Budget,
-    /// The node at which to fail, for the position that the error carries.
-    stop_at: Option<u32>,
-    spelling: Cell<Option<String>>,
+/// One pass over a document.
+struct Walk<'a> {
+    file: &'a Arc<SourceFile>,
+    budget: &'a Budget,
+    spans: &'a Spans,
     problems: RefCell<Vec<Problem>>,
 }
 
-impl<'b> Walk<'b> {
-    fn new(file: Arc<SourceFile>, budget: &'b Budget, stop_at: Option<u32>) -> Self {
-        let (nodes, spelling, problems) = Default::default();
-        Self { file, nodes, budget, stop_at, spelling, problems }
-    }
-
+impl Walk<'_> {
     fn report(&self, problem: Problem) {
         self.problems.borrow_mut().push(problem);
     }
 }
 
-#[derive(Clone, Copy)]
-struct Seed<'a>(&'a Walk<'a>);
+/// Reads one node.
+struct Seed<'a> {
+    walk: &'a Walk<'a>,
+    spanned: Option<&'a Spanned>,
+}
 
 impl<'de> DeserializeSeed<'de> for Seed<'_> {
     type Value = Node;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        let walk = self.0;
-        let ordinal = walk.nodes.replace(walk.nodes.get() + 1);
-        if walk.stop_at == Some(ordinal) {
-            return deserializer.deserialize_str(Stop(walk));
-        }
+        let Self { walk, spanned } = self;
         if walk.budget.nodes.replace(walk.budget.nodes.get() + 1) > MAX_NODES
             || walk.budget.string_bytes.get() > MAX_STRING_BYTES
         {
             return Err(de::Error::custom(TOO_LARGE));
         }
-        let origin = Origin { file: walk.file.clone(), anchor: Anchor::Node(ordinal) };
-        let value = deserializer.deserialize_any(Build { walk, origin: &origin })?;
-        Ok(Node { value, origin })
-    }
-}
-
-/// Refuses whatever it meets, and keeps a scalar's characters.
-struct Stop<'a>(&'a Walk<'a>);
-
-impl Visitor<'_> for Stop<'_> {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("nothing")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        self.0.spelling.set(Some(text.into()));
-        Err(E::custom("found"))
+        let origin = Origin::new(walk.file, spanned.map_or(0..0, |spanned| spanned.bytes.clone()));
+        let value = deserializer.deserialize_any(Build { walk, spanned, origin: &origin })?;
+        let is_respelled = matches!(value, Value::Null | Value::Bool(_) | Value::Number(_));
+        let spelling = spanned.filter(|_| is_respelled).and_then(|spanned| spanned.scalar.clone());
+        walk.budget.string_bytes.update(|bytes| bytes + spelling.as_ref().map_or(0, String::len));
+        Ok(Node { value, origin, spelling })
     }
 }
 
 struct Build<'a> {
     walk: &'a Walk<'a>,
+    spanned: Option<&'a Spanned>,
     origin: &'a Origin,
 }
 
-impl Build<'_> {
+impl<'a> Build<'a> {
+    /// Gives the seed of each child in turn.
+    fn children(&self) -> impl FnMut() -> Seed<'a> + use<'a> {
+        let (walk, mut spans) = (self.walk, self.walk.spans.children(self.spanned));
+        move || Seed { walk, spanned: spans.next() }
+    }
+
     fn keep(&self, text: &str) -> String {
         self.walk.budget.string_bytes.update(|bytes| bytes + text.len());
         if self.walk.file.text.replaced() && text.contains(char::REPLACEMENT_CHARACTER) {
@@ -304,14 +221,14 @@ impl<'de> Visitor<'de> for Build<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| list.next_element_seed(Seed(self.walk)).transpose())
-            .collect::<Result<_, _>>()
-            .map(Value::List)
+        let mut child = self.children();
+        std::iter::from_fn(|| list.next_element_seed(child()).transpose()).collect::<Result<_, _>>().map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let (mut entries, mut keys, mut merges) = (Vec::<Entry>::new(), HashSet::new(), Vec::new());
-        while let Some((key, node)) = map.next_entry_seed(Seed(self.walk), Seed(self.walk))? {
+        let mut child = self.children();
+        while let Some((key, node)) = map.next_entry_seed(child(), child())? {
             if entries.len() >= MAX_KEYS {
                 return Err(de::Error::custom(TOO_LARGE));
             }
@@ -366,6 +283,9 @@ impl<'de> Visitor<'de> for Build<'_> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     fn read(text: &str) -> (Option<Node>, Vec<Problem>) {
@@ -378,11 +298,30 @@ mod tests {
         for start in ["", "# é😀\r\n", "---\n", "%YAML 1.2\n---\n", "\n# a\n--- # b\n"] {
             let text = format!("{start}é: &x {{n: 3.10}}\r\nb: !!js a + 1\rc: *x\nd: 'it'\n");
             let node = read(&text).0.unwrap();
-            let written = |node: &Node| &text[node.origin.spot().span];
+            let written = |node: &Node| &text[node.origin.first_line()];
             assert_eq!(written(node.get("b").unwrap()), "!!js a + 1");
             assert_eq!(written(node.get("c").unwrap().get("n").unwrap()), "3.10");
             assert_eq!(written(node.get("d").unwrap()), "'it'");
             assert_eq!(node.get("d").unwrap().origin.to_string(), format!("f.yml:{}", start.lines().count() + 4));
+        }
+    }
+
+    #[test]
+    fn places_are_known_after_a_bracket_that_is_lined_up_with_its_key() {
+        let node = read("a:\n  args: [\n  'x',\n  ]\nb: &n 3.10\nc: |\n  last").0.unwrap();
+        assert_eq!(node.get("b").unwrap().origin.cursor().to_string(), "5:4");
+        assert_eq!(node.get("b").unwrap().spelling.as_deref(), Some("3.10"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn both_parsers_accept_the_same_texts(
+            text in r#"(a|é|1|: |:|- |\n|\n  |\r\n|\r|\t| |\[|\]|\{|\}|,|'|"|\\|\\ud800|\\x|&a |\*a|!!js |!|!<|%|%C3|\||>|\? |#|---|\u{85}|\u{feff}){0,14}"#
+        ) {
+            let (node, problems) = read(&text);
+            problems.iter().for_each(|problem| drop(problem.render(crate::config::Style::Plain)));
+            prop_assert!(node.is_none() || Spans::of(&text).error.is_none());
         }
     }
 
@@ -400,7 +339,7 @@ mod tests {
         let text = r#"{"a\ud83d\uDE00": "\\ud83d\ud83d\ude00", "b": "it"}"#;
         let node = read(text).0.unwrap();
         assert_eq!(node.text("a😀"), Some(r"\ud83d😀"));
-        assert_eq!(&text[node.get("b").unwrap().origin.spot().span], "\"it\"");
+        assert_eq!(&text[node.get("b").unwrap().origin.first_line()], "\"it\"");
     }
 
     #[test]

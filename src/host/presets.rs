@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::config::{self, Draft, Input, Node, Problem, Server, SourceFile};
+use crate::config::{self, Draft, Input, Node, Problem, ServerDefinition, SourceFile};
 use crate::language::LANGUAGES;
 use crate::seam::{Extension, Mapping};
 use crate::text::Text;
@@ -14,7 +14,7 @@ const OTHERS: &str = include_str!("../../presets.yml");
 
 struct Presets {
     /// In order of preference.
-    servers: Vec<Server>,
+    servers: Vec<ServerDefinition>,
     others: Option<Node>,
 }
 
@@ -32,7 +32,7 @@ fn read(problems: &mut Vec<Problem>) -> Presets {
 }
 
 /// A preset that takes a dialect also takes its rarer extensions, such as `.inl` for C++.
-fn take_whole_dialects(server: &mut Server) {
+fn take_whole_dialects(server: &mut ServerDefinition) {
     let own = || server.mapping.languages().map(|(extension, language)| (extension.as_str(), language));
     let dialects = LANGUAGES.iter().flat_map(|language| language.dialects);
     let taken = dialects.filter(|dialect| own().any(|(_, language)| language == dialect.id));
@@ -43,7 +43,7 @@ fn take_whole_dialects(server: &mut Server) {
 }
 
 /// In order of preference, installed or not.
-pub fn servers() -> &'static [Server] {
+pub fn servers() -> &'static [ServerDefinition] {
     &PRESETS.servers
 }
 
@@ -71,7 +71,7 @@ pub(super) fn is_a_server(command: &str, program: &Path) -> bool {
 }
 
 /// The presets that take an extension, best first.
-pub(super) fn taking(extension: &Extension) -> impl Iterator<Item = &'static Server> {
+pub(super) fn taking(extension: &Extension) -> impl Iterator<Item = &'static ServerDefinition> {
     servers().iter().filter(move |server| server.mapping.languages().any(|(own, _)| own == extension))
 }
 
@@ -86,7 +86,10 @@ mod tests {
         let mut problems = Vec::new();
         let presets = read(&mut problems);
         assert_eq!(Vec::from_iter(problems.iter().map(Problem::one_line)), [""; 0]);
-        assert_eq!(HashSet::<_>::from_iter(presets.servers.iter().map(Server::id)).len(), presets.servers.len());
+        assert_eq!(
+            HashSet::<_>::from_iter(presets.servers.iter().map(ServerDefinition::id)).len(),
+            presets.servers.len()
+        );
         for server in &presets.servers {
             assert!(install_command(&server.settings.command).is_some(), "{}", server.id());
         }

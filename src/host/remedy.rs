@@ -53,7 +53,7 @@ impl Slot {
             "name the program itself, and `chmod +x` it; or name its interpreter, with the script in `args`".into()
         } else if let Some(split) = split_command(settings) {
             format!("no shell splits `command`: write `command: {}` and {}", split.command, args_line(&split))
-        } else if self.server.entry.get("env").is_some_and(|env| env.get("PATH").is_some()) {
+        } else if self.server.origins.variables.contains_key("PATH") {
             "its `env.PATH` replaces yours: add the program's folder there, or write its absolute path".into()
         } else if let Some(install) = presets::install_command(command) {
             format!("install it with `{install}`, or write its absolute path")

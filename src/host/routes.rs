@@ -8,7 +8,7 @@ use tokio::task::JoinHandle;
 
 use super::Purpose;
 use super::setup::{Layer, Setup, Standing};
-use crate::config::Server;
+use crate::config::ServerDefinition;
 use crate::seam::{
     Cancel, Code, Error, Events, Extension, Mapping, Provider, ProviderId, Registration, Registry, Reply, Request,
 };
@@ -19,7 +19,7 @@ use crate::syntax::{self, Syntax};
 #[derive(Clone)]
 pub struct Slot {
     pub layer: Layer,
-    pub server: Server,
+    pub server: ServerDefinition,
     /// The extensions that no better server takes.
     pub routed: Option<Mapping>,
     /// Why this preset yielded to the next choice.
@@ -42,7 +42,7 @@ impl Slot {
     }
 
     pub fn source(&self) -> String {
-        if self.layer == Layer::Preset { "preset".into() } else { self.server.origin.to_string() }
+        if self.layer == Layer::Preset { "preset".into() } else { self.server.origins.entry.to_string() }
     }
 
     pub(super) fn declares(&self, extension: &Extension) -> bool {
@@ -143,7 +143,7 @@ impl Routes {
 
     /// Hands a preset's extensions to the next choices. False, with nothing changed, if none would take `extension`.
     pub fn give_way(&mut self, id: &ProviderId, failure: &Error, extension: &Extension) -> bool {
-        let takes = |(_, server): &(Layer, Server)| {
+        let takes = |(_, server): &(Layer, ServerDefinition)| {
             server.id() != id
                 && !self.failures.contains_key(server.id())
                 && server.mapping.languages().any(|(own, _)| own == extension)
@@ -203,7 +203,7 @@ impl Routes {
     }
 
     /// The provider that already serves exactly this entry, or a new one.
-    fn provider_for(&self, server: &Server) -> Arc<StdioProvider> {
+    fn provider_for(&self, server: &ServerDefinition) -> Arc<StdioProvider> {
         let same = |slot: &&Slot| slot.server.mapping == server.mapping && slot.server.settings == server.settings;
         self.slots.iter().find(same).and_then(|slot| slot.running.clone()).unwrap_or_else(|| {
             let (id, settings) = (server.id().clone(), server.settings.clone());

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::trust::{self, Grant};
 use super::{HostError, Options, Purpose, config_dir, presets, programs};
-use crate::config::{self, Draft, Input, Origin, Package, Problem, Server, Severity, SourceFile, Table};
+use crate::config::{self, Draft, Input, Origin, Package, Problem, ServerDefinition, Severity, SourceFile, Table};
 use crate::seam::{Mapping, ProviderId};
 use crate::stdio::resolve_command;
 use crate::text::{self, Text};
@@ -78,7 +78,7 @@ impl Sources {
 #[derive(Debug, Default)]
 pub struct Setup {
     /// Best first, with distinct ids. Of the presets, only those that are installed.
-    pub(super) candidates: Vec<(Layer, Server)>,
+    pub(super) candidates: Vec<(Layer, ServerDefinition)>,
     pub(super) limits: Option<(Limits, Origin)>,
     pub(super) standing: Standing,
     pub(super) sources: Sources,
@@ -96,7 +96,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn of_one(layer: Layer, server: &Server, may_start: bool) -> Self {
+    pub(super) fn of_one(layer: Layer, server: &ServerDefinition, may_start: bool) -> Self {
         let standing = if may_start { Standing::Trusted } else { Standing::Unknown };
         Self { candidates: vec![(layer, server.clone())], standing, exact: true, ..Self::default() }
     }
@@ -121,7 +121,7 @@ impl Setup {
                 setup.evaluate(Layer::User, Draft::compose(&Input::File(path), &[], &|_| true), root);
             }
         }
-        for (_, Server { settings, .. }) in &mut setup.candidates {
+        for (_, ServerDefinition { settings, .. }) in &mut setup.candidates {
             if resolve_command(settings, root).is_none()
                 && let Some(own) = programs::find(&settings.command, program_folders)
             {
@@ -197,7 +197,7 @@ impl Setup {
     }
 
     /// A server runs in the root, where a relative entry of PATH would find the workspace's own programs.
-    fn confine_path(&self, server: &mut Server) {
+    fn confine_path(&self, server: &mut ServerDefinition) {
         let env = &mut server.settings.env;
         let path = env.get("PATH").map(OsString::from).or_else(|| std::env::var_os("PATH"));
         if let Some(path) = path.filter(|path| !self.granted && *path != config::absolute_entries(path)) {
@@ -206,7 +206,7 @@ impl Setup {
     }
 
     /// An id that is taken gets a number, as the server may still have extensions that the other lacks.
-    fn add_server(&mut self, layer: Layer, mut server: Server) {
+    fn add_server(&mut self, layer: Layer, mut server: ServerDefinition) {
         let numbered = (2..).map(|number| ProviderId::new(format!("{}-{number}", server.id())));
         let mut ids = std::iter::once(server.id().clone()).chain(numbered);
         let free = ids.find(|id| self.candidates.iter().all(|(_, other)| other.id() != id));
@@ -245,9 +245,9 @@ pub(super) fn workspace_draft(root: &Path, may_read: &dyn Fn(&Path) -> bool) -> 
 
 /// What a config would run, a line for each server and each expression.
 pub(super) fn programs(draft: &Draft) -> Vec<String> {
-    let server = |server: Server| {
+    let server = |server: ServerDefinition| {
         let env = config::masked_env(&server.settings).into_iter().map(|variable| variable + " ");
-        format!("{}: {}{}", server.origin, String::from_iter(env), config::command_line(&server.settings))
+        format!("{}: {}{}", server.origins.entry, String::from_iter(env), config::command_line(&server.settings))
     };
     let script = |(origin, code): (Origin, String)| format!("{origin}: !!js {code}");
     let mut lines =
@@ -261,7 +261,8 @@ impl Pending {
     /// What it would run, in a few words.
     pub fn summary(&self) -> String {
         let servers = self.draft.clone().preview().servers;
-        let program = |server: &Server| Some(Path::new(&server.settings.command).file_name()?.display().to_string());
+        let program =
+            |server: &ServerDefinition| Some(Path::new(&server.settings.command).file_name()?.display().to_string());
         let mut runs = IndexSet::new();
         runs.extend(self.draft.scripts().first().map(|_| "JavaScript".to_owned()));
         runs.extend(servers.iter().filter_map(program).filter(|program| program != "!!js"));

@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use super::Reader;
+use super::generations::{entries, live_file};
+use crate::os::environment::dsh_home;
 
 /// A title comes in the first turn, so no more than these pieces of a log are searched for one.
 const TITLE_PIECES: usize = 8;
@@ -22,9 +24,7 @@ pub struct Found {
 
 /// The logs of DSH sessions that ran in the canonical `root` or below it, newest first.
 pub fn discover(root: &Path) -> Vec<Found> {
-    let named = std::env::var_os("DSH_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let home = named.or_else(|| Some(std::env::home_dir()?.join(".dsh")));
-    home.map(|home| discover_in(&home, root)).unwrap_or_default()
+    dsh_home().map(|home| discover_in(&home, root)).unwrap_or_default()
 }
 
 fn discover_in(home: &Path, root: &Path) -> Vec<Found> {
@@ -51,30 +51,6 @@ fn describe(session: &Path, root: &Path) -> Option<Found> {
     let task = log.steps.first().and_then(|step| step.task.as_deref()).or(log.task.as_deref());
     let title = log.title.as_deref().or(task).map(str::to_owned);
     Some(Found { time: path.metadata().ok()?.modified().ok()?, path, title })
-}
-
-/// The highest generation in a session's folder.
-pub(super) fn live_file(session: &Path) -> Option<PathBuf> {
-    let files = entries(session).filter_map(|path| Some((generation(&path)?, path)));
-    files.max().map(|(_, path)| path)
-}
-
-pub(super) fn newer_generation(file: &Path) -> Option<PathBuf> {
-    let own = generation(file)?;
-    live_file(std::path::absolute(file).ok()?.parent()?).filter(|live| generation(live) > Some(own))
-}
-
-/// The N of `session.vN.jsonl.zstd`. The first generation has no number.
-fn generation(file: &Path) -> Option<u32> {
-    let name = file.file_name()?.to_str()?;
-    match name.strip_suffix(".zstd").unwrap_or(name).strip_suffix(".jsonl")?.strip_prefix("session")? {
-        "" => Some(0),
-        numbered => numbered.strip_prefix(".v")?.parse().ok(),
-    }
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 #[cfg(test)]

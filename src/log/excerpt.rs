@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Step;
 use crate::text::{Text, identifier_at, offset_in_line};
 use crate::tool::Cursor;
 
@@ -18,11 +15,6 @@ use crate::tool::Cursor;
 const MAX_LINE_BYTES: usize = 400;
 /// Later lines are left out of [`Excerpt::to_text`], which spends memory on every line before them.
 const MAX_LINE: u32 = 5_000_000;
-/// Lines kept on each side of the place asked and of the first few hits: a screenful.
-const WIDE: u32 = 12;
-const WIDE_HITS: usize = 5;
-const NARROW: u32 = 2;
-pub(super) const MAX_HITS: usize = 100;
 
 /// Text by one-based line.
 pub(super) type Lines = BTreeMap<NonZeroU32, Arc<str>>;
@@ -61,19 +53,6 @@ impl Excerpt {
         let lines: usize = self.lines.values().map(|line| line.len() + 48).sum();
         size_of::<Self>() + self.path.as_os_str().len() + self.sha256.as_ref().map_or(0, String::len) + lines
     }
-}
-
-/// The lines worth keeping of each file that a step names, the file asked from first.
-pub(super) fn wanted(step: &Step) -> IndexMap<PathBuf, Vec<RangeInclusive<NonZeroU32>>> {
-    let place = step.place();
-    let wide = usize::from(place.is_some()) + WIDE_HITS;
-    let mut files = IndexMap::<_, Vec<_>>::new();
-    for (rank, hit) in place.iter().chain(step.hits().iter().take(MAX_HITS)).enumerate() {
-        let (line, reach) = (hit.cursor.line, if rank < wide { WIDE } else { NARROW });
-        let first = NonZeroU32::new(line.get().saturating_sub(reach)).unwrap_or(NonZeroU32::MIN);
-        files.entry(step.relative(hit.path.as_ref())).or_default().push(first..=line.saturating_add(reach));
-    }
-    files
 }
 
 pub(super) fn cut(line: &str) -> &str {

@@ -3,12 +3,14 @@
 //! A log is untrusted: nothing here starts a program, and no path in a log can make a read block.
 //! It must never know a provider, a config or a screen.
 
+mod context;
 mod demo;
 mod difference;
 mod discover;
 mod dsh;
 mod error;
 mod excerpt;
+mod generations;
 mod lines;
 mod reader;
 mod received;

@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::error::LineError;
 use super::lines::{self, Line, Lines};
-use super::{Log, LogError, demo, discover, dsh, recording};
+use super::{Log, LogError, demo, dsh, generations, recording};
 use crate::text::ReadError;
 
 /// Pieces read by one call of [`Reader::read_more`]: about a megabyte.
@@ -37,7 +37,7 @@ pub struct Reader {
 impl Reader {
     /// A DSH session's folder stands for its live file.
     pub fn open(path: &Path) -> Result<Self, LogError> {
-        let path = if path.is_dir() { discover::live_file(path).ok_or(ReadError::Folder)? } else { path.into() };
+        let path = if path.is_dir() { generations::live_file(path).ok_or(ReadError::Folder)? } else { path.into() };
         Ok(Self::new(Lines::open(&path)?, Some(path)))
     }
 
@@ -117,7 +117,7 @@ impl Reader {
     fn follow(&mut self) -> Result<(), LogError> {
         let Some(path) = &self.path else { return Ok(()) };
         // A generation that was named is played to its end first.
-        let live = (self.progress == Progress::AtEnd).then(|| discover::newer_generation(path)).flatten();
+        let live = (self.progress == Progress::AtEnd).then(|| generations::newer_generation(path)).flatten();
         if live.is_none() && self.lines.continues(path) {
             return Ok(());
         }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::excerpt::{self, Excerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
-use super::{lines, source};
+use super::{context, lines, source};
 use crate::language::routing_extension;
 use crate::os::files::{self, ReadAt};
 use crate::seam::{Answer, Code, Error, Registry};
@@ -119,7 +119,7 @@ impl Recorder {
     }
 
     fn quote(&self, call: &Call, entry: &mut Entry) {
-        for (rank, (path, spans)) in excerpt::wanted(&entry.to_step()).into_iter().enumerate() {
+        for (rank, (path, spans)) in context::wanted(&entry.to_step()).into_iter().enumerate() {
             if !self.is_source(&path, call) {
                 continue;
             }

@@ -3,7 +3,8 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use super::excerpt::{MAX_HITS, name_at};
+use super::context::MAX_HITS;
+use super::excerpt::name_at;
 use super::{Excerpt, Log, Step};
 use crate::text::{self, ReadError, Text};
 use crate::tool::Call;

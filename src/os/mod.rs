@@ -3,6 +3,7 @@
 //! It must never know another layer.
 
 pub mod activity;
+pub mod environment;
 pub mod files;
 pub mod folders;
 pub mod group;

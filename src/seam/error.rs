@@ -5,7 +5,7 @@ use std::fmt;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Note, ProviderId};
+use super::{InvalidExtension, Note, ProviderId};
 
 /// Scripts and agents match on these names, so they never change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -111,6 +111,12 @@ pub struct Error {
     pub server: Option<ProviderId>,
     pub summary: String,
     pub details: Vec<Detail>,
+}
+
+impl From<InvalidExtension> for Error {
+    fn from(error: InvalidExtension) -> Self {
+        Self::new(Code::InvalidProvider, error.to_string())
+    }
 }
 
 impl Error {

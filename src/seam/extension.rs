@@ -5,7 +5,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Code, Error};
+/// Text that is not one final extension, such as `.d.ts`.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a final extension: write one dot and a name, such as \".ts\"")]
+pub struct InvalidExtension(String);
 
 /// A file's final extension: lower case, with one leading dot.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -13,11 +16,10 @@ pub struct Extension(String);
 
 impl Extension {
     /// Reads an extension as a config spells it: `PY` and `.py` are the same.
-    pub fn parse(text: &str) -> Result<Self, Error> {
+    pub fn parse(text: &str) -> Result<Self, InvalidExtension> {
         let name = text.strip_prefix('.').unwrap_or(text);
         if name.is_empty() || name.contains(|c: char| matches!(c, '.' | '/' | '\\') || c.is_whitespace()) {
-            let message = format!("{text:?} is not a final extension: write one dot and a name, such as \".ts\"");
-            return Err(Error::new(Code::InvalidProvider, message));
+            return Err(InvalidExtension(text.into()));
         }
         Ok(Self(format!(".{}", name.to_lowercase())))
     }
@@ -46,7 +48,7 @@ mod tests {
     fn spellings_are_normalised_or_refused() {
         assert_eq!(Extension::parse("PY").unwrap().as_str(), ".py");
         for bad in [".d.ts", ".", "", "..py", "a/b", ". py"] {
-            assert_eq!(Extension::parse(bad).unwrap_err().code, Code::InvalidProvider, "{bad}");
+            assert_eq!(Extension::parse(bad), Err(InvalidExtension(bad.into())));
         }
     }
 

@@ -16,7 +16,7 @@ use super::site::{Declared, Level, Site};
 use super::tree::Tree;
 use super::{Kind, binding};
 use crate::seam::Cancel;
-use crate::text::{Positions, Text, is_identifier_char, whole_words};
+use crate::text::{Text, is_identifier_char, whole_words};
 
 /// The most names that are kept of one type or expression.
 const MAX_LINKS: usize = 6;
@@ -46,16 +46,8 @@ fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Cancel)
 
 fn read(name: &str, text: &Text, grammar: &Grammar, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
     let hits: Vec<_> = whole_words(&excerpt.source, name).collect();
-    let mut reader = Reader {
-        name,
-        grammar,
-        excerpt,
-
-        hits: &hits,
-        positions: Positions::new(text),
-        roles: HashMap::new(),
-        mentions: BTreeMap::new(),
-    };
+    let mut reader =
+        Reader { name, grammar, excerpt, hits: &hits, file: text, roles: HashMap::new(), mentions: BTreeMap::new() };
     tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |site| reader.visit(site));
     let mut mentions: Vec<_> = reader.mentions.into_values().collect();
     binding::bind(&mut mentions, grammar.rules());
@@ -80,7 +72,7 @@ struct Reader<'a> {
     grammar: &'a Grammar,
     excerpt: &'a Excerpt<'a>,
     hits: &'a [usize],
-    positions: Positions<'a>,
+    file: &'a Text,
     /// Both by offset in the excerpt.
     roles: HashMap<usize, Role>,
     mentions: BTreeMap<usize, Mention>,
@@ -209,7 +201,7 @@ impl Reader<'_> {
         let (access, receiver) = role.member.unwrap_or((Access::Bare, Vec::new()));
         let mention = Mention {
             at: span.start,
-            range: self.positions.range(span),
+            range: self.file.range_of(span),
             space: if is_macro { Space::Macro } else { role.space.unwrap_or(space) },
             access,
             receiver,
@@ -219,7 +211,7 @@ impl Reader<'_> {
             enclosing_type: site.enclosing_type().map(|name| self.link(name)),
             module: self.module(at, site),
             heir: role.heir.map(|heir| {
-                let range = self.positions.range(heir.at..heir.at + heir.name.len());
+                let range = self.file.range_of(heir.at..heir.at + heir.name.len());
                 (heir, range)
             }),
             declaration: role.declaration,
@@ -232,7 +224,7 @@ impl Reader<'_> {
     fn module<'t>(&self, at: usize, site: &Site<'t>) -> Option<String> {
         let source = site.source;
         let mut path = None;
-        for node in site.path() {
+        for node in site.imports() {
             if let Some(selector) = site.rules.import_paths.get(node, site) {
                 let path: &mut String = path.get_or_insert_default();
                 let part = selector.as_ref().and_then(|selector| selector.first(node, site));

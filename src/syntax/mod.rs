@@ -2,9 +2,11 @@
 //!
 //! It must never know a server, a config or a screen. It starts no program and keeps no tree.
 
+mod ancestry;
 mod answer;
 mod binding;
 mod cache;
+mod effort;
 mod excerpt;
 mod extract;
 mod grammar;
@@ -15,7 +17,6 @@ mod mention;
 mod modules;
 mod occurrence;
 mod outline;
-
 mod project;
 mod rank;
 mod resolve;
@@ -26,11 +27,11 @@ mod tree;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 
 use self::cache::Cache;
+pub use self::effort::{CHEAP_BYTES, Effort, MAX_BYTES};
 use self::grammar::Grammar;
 pub use self::grammar::languages;
 pub use self::implementations::{Evidence, Implementer};
@@ -43,31 +44,8 @@ use crate::seam::{Cancel, Code, Error, Provider, Reply, Request};
 use crate::text::{self, Text};
 use crate::workspace::{self, Reach};
 
-/// Larger files are parsed whole only on request: a tree takes about twenty times the memory of its text.
-pub const CHEAP_BYTES: u64 = 1_000_000;
-/// Larger files are never parsed.
-pub const MAX_BYTES: u64 = 32_000_000;
 /// The memory of each cache.
 const CACHE_BYTES: usize = 8_000_000;
-
-/// How much an outline is worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    /// Nobody asked for it: up to [`CHEAP_BYTES`].
-    Cheap,
-    /// Up to [`MAX_BYTES`].
-    Requested,
-}
-
-impl Effort {
-    /// The most bytes, and the most time: a grammar can be very slow on text that is not its language.
-    fn limits(self) -> (u64, Duration) {
-        match self {
-            Self::Cheap => (CHEAP_BYTES, Duration::from_secs(10)),
-            Self::Requested => (MAX_BYTES, Duration::from_secs(60)),
-        }
-    }
-}
 
 pub struct Syntax {
     reach: Reach,

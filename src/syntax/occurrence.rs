@@ -12,7 +12,7 @@ use super::rules::{BareMembers, Rules};
 use super::site::Level;
 use crate::language::Language;
 use crate::seam::{Position, Range};
-use crate::text::{Offset, Positions, Text, whole_words};
+use crate::text::{Offset, Text, whole_words};
 
 /// In a language that is not in the table, only a line that starts like a comment is taken for one.
 const ANY_COMMENT: &str = r"(?m)^[ \t]*(?://|--|#[ \t]|;|/\*|\*[ \t]).*";
@@ -65,7 +65,7 @@ pub struct Declared {
 /// `mentions` are what the grammar found of the name. Comments and ordinary strings are left out.
 pub(super) fn parsed(name: &str, text: &Text, grammar: &Grammar, mentions: &[Mention]) -> Vec<Occurrence> {
     let (rules, source) = (grammar.rules(), text.as_str());
-    let (mut positions, mut prose) = (Positions::new(text), Spans::of(grammar.opaque(), source));
+    let mut prose = Spans::of(grammar.opaque(), source);
     let is_in_local_scope = |at| {
         let mut declarations = mentions.iter().filter_map(|mention| mention.declaration.as_deref());
         declarations.any(|own| own.level == Level::Local && own.scope.contains(&at))
@@ -82,7 +82,7 @@ pub(super) fn parsed(name: &str, text: &Text, grammar: &Grammar, mentions: &[Men
                 rules.quoted.iter().any(|[open, close]| before.ends_with(open) && after.starts_with(close));
             let may_be_code = !prose.hold(at) || (is_quoted_code && !is_in_local_scope(at));
             may_be_code.then(|| Occurrence {
-                range: positions.range(at..at + name.len()),
+                range: text.range_of(at..at + name.len()),
                 form: Form::Uncertain,
                 original: None,
             })
@@ -100,11 +100,10 @@ pub(super) fn unparsed(name: &str, path: &Path, text: &Text) -> Vec<Occurrence> 
     };
     let (code, prose, source) = (code.and_then(compile), prose.and_then(compile), text.as_str());
     let (mut code, mut prose) = (code.map(|code| Spans::of(Some(&code), source)), Spans::of(prose.as_ref(), source));
-    let mut positions = Positions::new(text);
     let in_code =
         whole_words(source, name).filter(|&at| code.as_mut().is_none_or(|code| code.hold(at)) && !prose.hold(at));
     in_code
-        .map(|at| Occurrence { range: positions.range(at..at + name.len()), form: Form::Text, original: None })
+        .map(|at| Occurrence { range: text.range_of(at..at + name.len()), form: Form::Text, original: None })
         .collect()
 }
 

@@ -10,7 +10,7 @@ use super::grammar::Grammar;
 use super::site::{Declared, Level};
 use super::tree::Tree;
 use crate::seam::{Cancel, Position, Range};
-use crate::text::{Positions, Text};
+use crate::text::Text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Outline {
@@ -36,7 +36,6 @@ impl Outline {
     pub(super) fn of(grammar: &'static Grammar, text: &Text, cancel: &Cancel) -> Option<Self> {
         let source = with_line_feeds(text.as_str());
         let tree = Tree::parse(grammar, &source, None, cancel)?;
-        let mut positions = Positions::new(text);
         let mut symbols = Vec::new();
         let mut seen = HashSet::new();
         tree.walk(
@@ -49,8 +48,8 @@ impl Outline {
                         symbols.push(Symbol {
                             name: site.text(declared.name).into(),
                             kind: declared.kind,
-                            name_range: positions.range(declared.name.byte_range()),
-                            range: positions.range(item.start_byte()..end),
+                            name_range: text.range_of(declared.name.byte_range()),
+                            range: text.range_of(item.start_byte()..end),
                             parent: None,
                             owner: declared.owner.filter(|_| declared.detached).map(|owner| site.text(owner).into()),
                         });

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use tree_sitter::Node;
 
 use super::Kind;
+use super::ancestry::Ancestry;
 use super::selector::Selector;
-use super::site::Site;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -273,16 +273,16 @@ impl<T> Table<T> {
         }
     }
 
-    pub fn all<'a, 't>(&'a self, node: Node<'t>, site: &Site<'t>) -> impl Iterator<Item = &'a T> {
+    pub fn all<'a, 't>(&'a self, node: Node<'t>, ancestry: &Ancestry<'t>) -> impl Iterator<Item = &'a T> {
         let rows = self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten().map(|&index| &self.rows[index]);
         rows.filter(move |row| {
-            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, site).is_some() == *wanted)
+            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, ancestry).is_some() == *wanted)
         })
         .map(|row| &row.rule)
     }
 
-    pub fn get<'t>(&self, node: Node<'t>, site: &Site<'t>) -> Option<&T> {
-        self.all(node, site).next()
+    pub fn get<'t>(&self, node: Node<'t>, ancestry: &Ancestry<'t>) -> Option<&T> {
+        self.all(node, ancestry).next()
     }
 }
 

@@ -7,7 +7,7 @@
 use serde::Deserialize;
 use tree_sitter::Node;
 
-use super::site::Site;
+use super::ancestry::Ancestry;
 
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
@@ -42,18 +42,18 @@ impl From<String> for Selector {
 }
 
 impl Selector {
-    pub fn all<'t>(&self, from: Node<'t>, site: &Site<'t>) -> Vec<Node<'t>> {
+    pub fn all<'t>(&self, from: Node<'t>, ancestry: &Ancestry<'t>) -> Vec<Node<'t>> {
         let follow = |steps: &Vec<Step>| {
             let found = steps
                 .iter()
-                .fold(vec![from], |nodes, step| nodes.into_iter().flat_map(|node| step.take(node, site)).collect());
+                .fold(vec![from], |nodes, step| nodes.into_iter().flat_map(|node| step.take(node, ancestry)).collect());
             (!found.is_empty()).then_some(found)
         };
         self.parts.iter().filter_map(|choices| choices.iter().find_map(follow)).flatten().collect()
     }
 
-    pub fn first<'t>(&self, from: Node<'t>, site: &Site<'t>) -> Option<Node<'t>> {
-        self.all(from, site).into_iter().next()
+    pub fn first<'t>(&self, from: Node<'t>, ancestry: &Ancestry<'t>) -> Option<Node<'t>> {
+        self.all(from, ancestry).into_iter().next()
     }
 }
 
@@ -78,12 +78,12 @@ impl Step {
         Self { axis, kinds, texts }
     }
 
-    fn take<'t>(&self, node: Node<'t>, site: &Site<'t>) -> Vec<Node<'t>> {
+    fn take<'t>(&self, node: Node<'t>, ancestry: &Ancestry<'t>) -> Vec<Node<'t>> {
         let mut cursor = node.walk();
         let is_code = |child: &Node| child.is_named() && !child.is_extra();
         let mut found: Vec<_> = match &self.axis {
             Axis::Here => vec![node],
-            Axis::Parent => site.parent(node).into_iter().collect(),
+            Axis::Parent => ancestry.parent(node).into_iter().collect(),
             // Keywords and punctuation are found only by a step that names them.
             Axis::Any if self.kinds.is_empty() && self.texts.is_empty() => {
                 node.children(&mut cursor).filter(is_code).collect()
@@ -106,7 +106,7 @@ impl Step {
         };
         found.retain(|node| {
             (self.kinds.is_empty() || self.kinds.iter().any(|kind| kind == node.kind()))
-                && (self.texts.is_empty() || self.texts.iter().any(|text| text == site.text(*node)))
+                && (self.texts.is_empty() || self.texts.iter().any(|text| text == ancestry.text(*node)))
         });
         found
     }

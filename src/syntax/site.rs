@@ -1,22 +1,35 @@
 //! A node of a syntax tree with the way down to it, read through its language's rules.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use tree_sitter::Node;
 
 use super::Kind;
+use super::ancestry::Ancestry;
 use super::rules::{Declares, Rules, Scope, ScopeKind, Table};
 use super::selector::Selector;
 
-/// Patterns and types that nest deeper than this are not looked into.
+/// Patterns, types and imports that nest deeper than this are not looked into.
 const MAX_NESTING: usize = 32;
 
 pub struct Site<'t> {
     pub rules: &'static Rules,
-    pub source: &'t str,
     pub node: Node<'t>,
     /// From the root to the node, both included.
     frames: Vec<Frame<'t>>,
+    ancestry: Ancestry<'t>,
+    /// The depths of the frames of each kind of node, by its id. Searching the frames would take time by their number.
+    depths_by_kind: Vec<Vec<usize>>,
+    /// The depths of the frames that import.
+    import_depths: Vec<usize>,
+}
+
+impl<'t> Deref for Site<'t> {
+    type Target = Ancestry<'t>;
+
+    fn deref(&self) -> &Ancestry<'t> {
+        &self.ancestry
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +40,8 @@ struct Frame<'t> {
     scope_depth: usize,
     /// The depth of the nearest type, this node included.
     type_depth: Option<usize>,
+    /// The type that qualifies the outermost function, this node included: the `A` of `void A::f() {}`.
+    method_owner: Option<Node<'t>>,
 }
 
 /// A name found inside a pattern or an expression.
@@ -68,7 +83,15 @@ impl<'t> Site<'t> {
         enter: impl Fn(Node) -> bool,
         mut visit: impl FnMut(&Self),
     ) {
-        let (mut cursor, mut site) = (root.walk(), Self { rules, source, node: root, frames: Vec::new() });
+        let mut cursor = root.walk();
+        let mut site = Self {
+            rules,
+            node: root,
+            frames: Vec::new(),
+            ancestry: Ancestry::new(source),
+            depths_by_kind: vec![Vec::new(); root.language().node_kind_count()],
+            import_depths: Vec::new(),
+        };
         loop {
             let node = cursor.node();
             if node.is_named() && enter(node) {
@@ -77,13 +100,13 @@ impl<'t> Site<'t> {
                 if cursor.goto_first_child() {
                     continue;
                 }
-                site.frames.pop();
+                site.pop();
             }
             while !cursor.goto_next_sibling() {
                 if !cursor.goto_parent() {
                     return;
                 }
-                site.frames.pop();
+                site.pop();
             }
         }
     }
@@ -93,44 +116,45 @@ impl<'t> Site<'t> {
         let mut frame = Frame {
             node,
             scope: None,
-            ..parent.unwrap_or(Frame { node, scope: None, scope_depth: 0, type_depth: None })
+            ..parent.unwrap_or(Frame { node, scope: None, scope_depth: 0, type_depth: None, method_owner: None })
         };
         self.node = node;
         self.frames.push(frame);
+        self.ancestry.push(node);
+        // An error node has an id beyond the grammar's kinds.
+        if let Some(depths) = self.depths_by_kind.get_mut(usize::from(node.kind_id())) {
+            depths.push(depth);
+        }
+        if self.rules.import_paths.get(node, self).is_some() {
+            self.import_depths.push(depth);
+        }
         frame.scope = self.rules.scopes.get(node, self);
         if let Some(scope) = frame.scope {
             frame.scope_depth = depth;
             frame.type_depth = if scope.is == ScopeKind::Type { Some(depth) } else { frame.type_depth };
+            frame.method_owner = frame
+                .method_owner
+                .or_else(|| self.head_of(self.pattern_names(scope.method.as_ref()?, node).first()?.qualifier?));
             self.frames[depth] = frame;
         }
     }
 
-    /// From the root to the node.
-    pub fn path(&self) -> impl Iterator<Item = Node<'t>> {
-        self.frames.iter().map(|frame| frame.node)
+    fn pop(&mut self) {
+        let Some(frame) = self.frames.pop() else { return };
+        self.ancestry.pop();
+        self.depths_by_kind.get_mut(usize::from(frame.node.kind_id())).and_then(Vec::pop);
+        self.import_depths.pop_if(|depth| *depth == self.frames.len());
     }
 
-    /// Works from the nearest frame. A node's own way starts at the root, and passes every earlier sibling on the way.
-    pub fn parent(&self, node: Node<'t>) -> Option<Node<'t>> {
-        let holds =
-            |frame: &Frame| frame.node.start_byte() <= node.start_byte() && node.end_byte() <= frame.node.end_byte();
-        let nearest = self.frames.iter().rposition(holds)?;
-        let same_bytes =
-            (0..=nearest).rev().take_while(|&depth| self.frames[depth].node.byte_range() == node.byte_range());
-        if let Some(depth) = same_bytes.into_iter().find(|&depth| self.frames[depth].node == node) {
-            return Some(self.frames[depth.checked_sub(1)?].node);
-        }
-        let mut parent = self.frames[nearest].node;
-        loop {
-            match parent.child_with_descendant(node)? {
-                child if child == node => return Some(parent),
-                child => parent = child,
-            }
-        }
+    /// The nodes around this one that import, outermost first.
+    pub fn imports(&self) -> impl Iterator<Item = Node<'t>> {
+        self.import_depths.iter().take(MAX_NESTING).map(|&depth| self.frames[depth].node)
     }
 
-    pub fn text(&self, node: Node) -> &'t str {
-        self.source.get(node.byte_range()).unwrap_or_default()
+    /// The depth of the nearest node of a kind above this one.
+    fn nearest_above(&self, kind: &str) -> Option<usize> {
+        let id = self.node.language().id_for_node_kind(kind, true);
+        self.depths_by_kind.get(usize::from(id))?.iter().copied().rfind(|&depth| depth + 1 < self.frames.len())
     }
 
     /// The nearest scope around the node, or the node itself if it is one.
@@ -140,12 +164,10 @@ impl<'t> Site<'t> {
 
     /// The name of the type that `self` means here.
     pub fn enclosing_type(&self) -> Option<Node<'t>> {
-        match self.frames.last()?.type_depth {
+        let frame = self.frames.last()?;
+        match frame.type_depth {
             Some(depth) => self.scope_name(self.frames[depth]),
-            None => self.frames.iter().find_map(|frame| {
-                let qualifier = self.pattern_names(frame.scope?.method.as_ref()?, frame.node).first()?.qualifier?;
-                self.head_of(qualifier)
-            }),
+            None => frame.method_owner,
         }
     }
 
@@ -173,10 +195,9 @@ impl<'t> Site<'t> {
 
     fn place(&self, rule: &'static Declares, leaf: Leaf<'t>, node: Node<'t>) -> Declared<'t> {
         let above = &self.frames[..self.frames.len() - 1];
-        let within = |frame: &Frame| rule.within.iter().any(|kind| kind == frame.node.kind());
         let depth = match above.last() {
             Some(parent) if !rule.inside => {
-                let named = (!rule.within.is_empty()).then(|| above.iter().rposition(within)).flatten();
+                let named = rule.within.iter().filter_map(|kind| self.nearest_above(kind)).max();
                 named.unwrap_or(parent.scope_depth)
             }
             _ => above.len(),

@@ -1,7 +1,9 @@
 //! Text with an index of its lines.
 
 use std::borrow::Cow;
+use std::ops;
 
+use super::utf16::{BLOCK_BYTES, Utf16Index, offset_in_line, utf16_len};
 use super::word::identifier_at;
 use crate::seam::{Code, Error, Position, Range};
 
@@ -14,6 +16,8 @@ pub struct Offset(pub usize);
 pub struct Text {
     string: String,
     line_starts: Vec<u32>,
+    /// Only a text with a long line has one.
+    utf16: Option<Utf16Index>,
     replaced: bool,
 }
 
@@ -26,8 +30,11 @@ impl Text {
         let bytes = string.as_bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
         let ends = ends.filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-        let line_starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
-        Self { string, line_starts, replaced: false }
+        let line_starts: Vec<_> = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
+        let line_ends = line_starts[1..].iter().copied().chain([string.len() as u32]);
+        let has_long_line = line_ends.zip(&line_starts).any(|(end, start)| (end - start) as usize > BLOCK_BYTES);
+        let utf16 = has_long_line.then(|| Utf16Index::new(&string));
+        Self { string, line_starts, utf16, replaced: false }
     }
 
     /// Drops a BOM, reads UTF-16 that has one, and replaces invalid bytes. `None` if the text holds NUL.
@@ -74,25 +81,57 @@ impl Text {
 
     /// Clamped to the text, to the line, and to the start of a character.
     pub fn offset(&self, position: Position) -> Offset {
-        Offset(self.line_start(position.line).0 + offset_in_line(self.line(position.line), position.character))
+        Offset(self.line_start(position.line).0 + self.byte_in_line(position))
+    }
+
+    /// A position's byte within its line, clamped like [`Text::offset`]. The length of the line does not slow it.
+    pub fn byte_in_line(&self, position: Position) -> usize {
+        let (line, Offset(start)) = (self.line(position.line), self.line_start(position.line));
+        match &self.utf16 {
+            Some(index) if line.len() > BLOCK_BYTES => {
+                let unit = index.units_before(&self.string, start).saturating_add(position.character);
+                (index.offset_of(&self.string, unit) - start).min(line.len())
+            }
+            _ => offset_in_line(line, position.character),
+        }
     }
 
     /// Clamped like [`Text::offset`].
     pub fn position(&self, offset: Offset) -> Position {
         let line = self.line_of(offset);
-        let text = self.line(line);
-        let column = text.floor_char_boundary(offset.0 - self.line_start(line).0);
-        Position::new(line, utf16_len(&text[..column]))
+        let (text, Offset(start)) = (self.line(line), self.line_start(line));
+        let byte = text.floor_char_boundary(offset.0 - start);
+        let character = match &self.utf16 {
+            Some(index) if byte > BLOCK_BYTES => {
+                index.units_before(&self.string, start + byte) - index.units_before(&self.string, start)
+            }
+            _ => utf16_len(&text[..byte]),
+        };
+        Position::new(line, character)
     }
 
     pub fn range(&self, start: Offset, end: Offset) -> Range {
         Range { start: self.position(start), end: self.position(end) }
     }
 
-    /// The bytes of the identifier that is at a position, or that ends there.
-    pub fn word_at(&self, position: Position) -> Option<std::ops::Range<usize>> {
-        let Offset(at) = self.offset(position);
-        identifier_at(&self.string, at).or_else(|| identifier_at(&self.string, at.checked_sub(1)?))
+    /// The range of some bytes.
+    pub fn range_of(&self, bytes: ops::Range<usize>) -> Range {
+        self.range(Offset(bytes.start), Offset(bytes.end))
+    }
+
+    /// The bytes of the identifier that holds a position.
+    pub fn word_under(&self, position: Position) -> Option<ops::Range<usize>> {
+        identifier_at(&self.string, self.offset(position).0)
+    }
+
+    /// The bytes of the identifier that holds a position or ends there, which is how servers choose one.
+    pub fn word_at(&self, position: Position) -> Option<ops::Range<usize>> {
+        self.word_under(position).or_else(|| identifier_at(&self.string, self.offset(position).0.checked_sub(1)?))
+    }
+
+    /// The text of [`Text::word_under`].
+    pub fn name_under(&self, position: Position) -> Option<&str> {
+        self.word_under(position).map(|word| &self.string[word])
     }
 
     /// The text of a range, clamped.
@@ -114,26 +153,6 @@ impl Text {
         };
         Err(Error::new(Code::InvalidPosition, problem))
     }
-}
-
-pub fn utf16_len(text: &str) -> u32 {
-    if text.is_ascii() { text.len() as u32 } else { text.chars().map(|c| c.len_utf16() as u32).sum() }
-}
-
-/// The byte at which a UTF-16 column starts, clamped to the line and to the start of a character.
-pub fn offset_in_line(line: &str, column: u32) -> usize {
-    let if_ascii = line.len().min(column as usize);
-    if line.as_bytes()[..if_ascii].is_ascii() {
-        return if_ascii;
-    }
-    let mut units = 0;
-    for (at, c) in line.char_indices() {
-        units += c.len_utf16() as u32;
-        if units > column {
-            return at;
-        }
-    }
-    line.len()
 }
 
 #[cfg(test)]
@@ -188,8 +207,26 @@ mod tests {
         assert_eq!(check(0, 3).unwrap_err().message(), "column 4 is past the end of f.c:1, which ends at column 3");
     }
 
+    #[test]
+    fn a_long_line_is_not_counted_again_for_each_position() {
+        let text = Text::new("é😀 ".repeat(700_000));
+        for (at, column) in (0..700_000).step_by(20).map(|n| (Offset(n as usize * 7), Position::new(0, n * 4))) {
+            assert_eq!((text.position(at), text.offset(column)), (column, at));
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn the_index_of_long_lines_agrees_with_counting(string in "([aé漢😀]{0,250}\r?\n?){3}", line in 0u32..4, column in 0u32..700) {
+            let (text, position) = (Text::new(string), Position::new(line, column));
+            let byte = offset_in_line(text.line(line), column);
+            prop_assert_eq!(text.byte_in_line(position), byte);
+            if line < text.line_count() {
+                prop_assert_eq!(text.position(text.offset(position)).character, utf16_len(&text.line(line)[..byte]));
+            }
+        }
+
         #[test]
         fn offsets_and_positions_agree(string in "[a\té漢😀\r\n]{0,30}", line in 0u32..12, column in 0u32..20) {
             let text = Text::new(string.as_str());

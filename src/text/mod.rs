@@ -3,13 +3,13 @@
 //! It must never know a workspace, a provider or a screen.
 
 mod lines;
-mod positions;
 mod read;
+mod utf16;
 mod visible;
 mod word;
 
-pub use lines::{Offset, Text, offset_in_line, utf16_len};
-pub use positions::Positions;
+pub use lines::{Offset, Text};
 pub use read::{ReadError, read, read_holding};
-pub use visible::{placeholder, visible, visible_line};
+pub use utf16::{offset_in_line, utf16_len};
+pub use visible::{placeholder, visible, visible_json, visible_line};
 pub use word::{identifier_at, identifiers, is_identifier_char, whole_words};

@@ -6,6 +6,9 @@ use std::path::Path;
 
 use super::Text;
 
+/// How much of a file is read before deciding that it is not binary.
+const FIRST_BYTES: usize = 8 * 1024;
+
 /// Each message reads on from the file's name: "a.py is a folder".
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -36,8 +39,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Text, ReadError> {
 /// `None` if the file holds none of `words`, which is found out without decoding most files.
 pub fn read_holding(path: &Path, limit: u64, words: &[impl AsRef<str>]) -> Result<Option<Text>, ReadError> {
     let bytes = read_bytes(path, limit)?;
-    let is_utf8 = encoding_rs::Encoding::for_bom(&bytes).is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8);
-    if is_utf8 && words.iter().all(|word| memchr::memmem::find(&bytes, word.as_ref().as_bytes()).is_none()) {
+    if !is_utf16(&bytes) && words.iter().all(|word| memchr::memmem::find(&bytes, word.as_ref().as_bytes()).is_none()) {
         return Ok(None);
     }
     Text::decode(bytes).ok_or(ReadError::Binary).map(Some)
@@ -56,14 +58,51 @@ fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         return Ok(Vec::new());
     }
     within(metadata.len())?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    let bytes = read_unless_binary(File::open(path)?.take(limit + 1), metadata.len() as usize)?;
     within(bytes.len() as u64).map(|()| bytes)
+}
+
+/// Reads no further than the first bytes if they hold NUL. `size` is how many bytes to expect.
+fn read_unless_binary(mut file: impl Read, size: usize) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::with_capacity(size.min(FIRST_BYTES) + 1);
+    file.by_ref().take(FIRST_BYTES as u64).read_to_end(&mut bytes)?;
+    let holds_nul = match is_utf16(&bytes) {
+        true => bytes.chunks_exact(2).any(|unit| unit == [0, 0]),
+        false => memchr::memchr(0, &bytes).is_some(),
+    };
+    if holds_nul {
+        return Err(ReadError::Binary);
+    }
+    if bytes.len() == FIRST_BYTES {
+        bytes.reserve_exact(size.saturating_sub(FIRST_BYTES) + 1);
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+fn is_utf16(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_binary_is_refused_from_its_first_bytes() {
+        let mut file = b"\x7fELF\0".chain(io::repeat(b'a')).take(1_000_000);
+        assert!(matches!(read_unless_binary(&mut file, 1_000_000), Err(ReadError::Binary)));
+        assert_eq!(file.limit(), 1_000_000 - FIRST_BYTES as u64);
+    }
+
+    #[test]
+    fn utf16_is_not_binary() {
+        let text = format!("\u{feff}{}", "aĀ".repeat(FIRST_BYTES));
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes = Vec::from_iter(text.encode_utf16().flat_map(order));
+            assert_eq!(read_unless_binary(bytes.as_slice(), bytes.len()).unwrap(), bytes);
+        }
+    }
 
     #[test]
     fn each_refusal_says_which_it_is() {

@@ -29,6 +29,18 @@ pub fn visible_line(text: &str) -> Cow<'_, str> {
     replace(text, placeholder)
 }
 
+/// Compact JSON, with the controls that JSON allows raw written as escapes. It means the same.
+pub fn visible_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        match placeholder(c) {
+            Some(_) => escaped += &format!("\\u{:04x}", u32::from(c)),
+            None => escaped.push(c),
+        }
+    }
+    escaped
+}
+
 fn replace(text: &str, with: impl Fn(char) -> Option<char>) -> Cow<'_, str> {
     if text.chars().all(|c| with(c).is_none()) {
         return Cow::Borrowed(text);
@@ -44,5 +56,13 @@ mod tests {
     fn controls_become_placeholders() {
         assert_eq!(visible("\x1b[2J\u{9b}\u{202e}\tx\r\n"), "␛[2J��\tx␍\n");
         assert_eq!(visible_line("a\nb\t\u{2029}"), "a␊b␉¶");
+    }
+
+    #[test]
+    fn json_escapes_controls_and_keeps_its_meaning() {
+        let text = "\x1b\x7f\\\u{9b}\u{202e}é";
+        let json = visible_json(&serde_json::to_string(text).unwrap());
+        assert_eq!(json, r#""\u001b\u007f\\\u009b\u202eé""#);
+        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
     }
 }

@@ -28,13 +28,28 @@ fn a_command_asks_for_trust_and_remembers_a_yes() {
 }
 
 #[test]
-fn control_codes_are_shown_on_a_terminal_and_kept_in_a_pipe() {
+fn control_codes_reach_neither_a_terminal_nor_a_pipe() {
     let workspace = project();
     workspace.write("a.py", "helper = 1 # \x1b[2J\n");
     workspace.write("c.yml", python("command: scripted"));
     let line = "query def a.py:1:1 --lines --config c.yml";
     assert_eq!(Screen::run(&workspace, &format!("symwalk {line}")).left_behind(0), "a.py:1:1: helper = 1 # ␛[2J");
-    assert_eq!(run(&workspace, line).stdout, "a.py:1:1: helper = 1 # \x1b[2J\n");
+    assert_eq!(run(&workspace, line).stdout, "a.py:1:1: helper = 1 # ␛[2J\n");
+}
+
+#[test]
+fn no_form_of_answer_holds_a_raw_control_code() {
+    let workspace = project();
+    workspace.write("a.py", "odd\n");
+    workspace.write("b\x1b\u{9b}.py", "def odd(): # \x1b[2J\n    'doc \x1b \x7f \u{9b}'\n");
+    for operation in ["def", "refs", "hover"] {
+        for form in ["", "--lines", "--json"] {
+            let ran = run(&workspace, &format!("query {operation} a.py:1:1 --by-name {form}"));
+            let printed = ran.stdout + &ran.stderr;
+            assert!(printed.contains('␛') || printed.to_lowercase().contains("1b"), "{printed:?}");
+            assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The repository's own rules.
 #![allow(clippy::unwrap_used)]
 
+mod circles;
+mod imports;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 

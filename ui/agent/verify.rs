@@ -67,7 +67,7 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
             (_, 0) if log.is_damaged() => Err(Failure::usage(format!(
                 "{name} is damaged, so only a part was verified: {asked} of its answers are the same in {root}{rest}"
             ))),
-            (_, 0) => output::print_line(&format!("{asked} of {asked} answers are the same in {root}{rest}")),
+            (_, 0) => Ok(output::print_line(&format!("{asked} of {asked} answers are the same in {root}{rest}"))?),
             _ => Err(Failure::failed(format!("{differing} of {asked} answers differ in {root}{rest}"))),
         }?;
         Ok(ExitCode::SUCCESS)

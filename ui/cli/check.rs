@@ -67,7 +67,7 @@ fn verify(args: Args, options: Options) -> Result<ExitCode, Failure> {
             Err(refusal) => return Err(Failure::from(refusal).also_as_json(args.json)),
         };
         let printed = match args.json {
-            true => output::print_line(&serde_json::to_string(&report).map_err(Failure::failed)?),
+            true => output::print_json(&report),
             false => output::print_rendered(&report.render(output::style(&std::io::stdout()))),
         };
         let flawless = report.verdict == Verdict::Verified && report.count(Severity::Warning) == 0;
@@ -76,7 +76,7 @@ fn verify(args: Args, options: Options) -> Result<ExitCode, Failure> {
             _ if !report.config_is_valid => Ok(USAGE.into()),
             Verdict::Failed => Ok(FAILED.into()),
             _ if args.strict && !flawless => Ok(FAILED.into()),
-            Verdict::Verified | Verdict::NotVerified => printed.map(|()| ExitCode::SUCCESS),
+            Verdict::Verified | Verdict::NotVerified => Ok(printed.map(|()| ExitCode::SUCCESS)?),
         }
     })
 }

@@ -61,7 +61,7 @@ impl Failure {
             }
             Cause::ClosedPipe => return,
         };
-        output::print_line(&serde_json::json!({"error": error}).to_string()).ok();
+        output::print_json(&serde_json::json!({"error": error})).ok();
     }
 
     /// Writes it to stderr, and gives the exit status.

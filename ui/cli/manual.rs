@@ -99,5 +99,6 @@ fn verbatim(title: &str, text: &str) -> Roff {
 }
 
 fn print(bytes: &[u8]) -> Result<ExitCode, Failure> {
-    output::print_line(String::from_utf8_lossy(bytes).trim_end()).map(|()| ExitCode::SUCCESS)
+    output::print_line(String::from_utf8_lossy(bytes).trim_end())?;
+    Ok(ExitCode::SUCCESS)
 }

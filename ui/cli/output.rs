@@ -1,21 +1,26 @@
-//! Standard output and error. Foreign text is made safe here whenever a terminal may read it.
+//! Standard output and error. Foreign text is made safe here, also for a pipe, which may end at a terminal.
 
 use std::io::{self, IsTerminal, Write};
 
+use serde::Serialize;
 use symwalk::config::Style;
-use symwalk::text::visible;
+use symwalk::os::environment::refuses_colour;
+use symwalk::text::{visible, visible_json};
 
-use super::Failure;
+/// Writes `text` and a line end to stdout, flushed.
+pub fn print_line(text: &str) -> io::Result<()> {
+    print_rendered(&visible(&text.replace("\r\n", "\n")))
+}
 
-/// Writes `text` and a line end to stdout, flushed. A closed pipe gives a failure that is silent and exits 0.
-pub fn print_line(text: &str) -> Result<(), Failure> {
-    print_rendered(&if io::stdout().is_terminal() { visible(text) } else { text.into() })
+/// Writes one line of JSON. What a terminal would obey is escaped, so a parser still gets the exact text.
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    print_rendered(&visible_json(&serde_json::to_string(value)?))
 }
 
 /// Like [`print_line`], for text that is safe already and may hold colours.
-pub fn print_rendered(text: &str) -> Result<(), Failure> {
+pub fn print_rendered(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    Ok(writeln!(stdout, "{text}").and_then(|()| stdout.flush())?)
+    writeln!(stdout, "{text}").and_then(|()| stdout.flush())
 }
 
 /// Writes `label: text` to stderr, with further lines indented.
@@ -33,7 +38,6 @@ pub fn say_rendered(text: &str) {
 }
 
 pub fn style(stream: &impl IsTerminal) -> Style {
-    let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    if stream.is_terminal() && !refused && !dumb { Style::Coloured } else { Style::Plain }
+    if stream.is_terminal() && !refuses_colour() && !dumb { Style::Coloured } else { Style::Plain }
 }

@@ -1,5 +1,6 @@
 //! `symwalk query`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -21,6 +22,8 @@ use super::{Failure, output, session, trust};
 const MAX_CALL_BYTES: u64 = 65_536;
 /// Of a generated one-line file, `--lines` shows this much around each hit.
 const MAX_SHOWN_BYTES: usize = 1_000;
+/// `--lines` holds no more than this many before it writes them.
+const LINES_AT_ONCE: usize = 1_000;
 const MAX_SOURCE_BYTES: u64 = 100_000_000;
 
 #[derive(clap::Args)]
@@ -104,7 +107,8 @@ fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
             false => output::print_line(&tool::render(&answer.result, asker.host.limits())),
         };
         answer.notes.iter().for_each(|note| output::note(&note.to_string()));
-        printed.map(|()| ExitCode::SUCCESS)
+        printed?;
+        Ok(ExitCode::SUCCESS)
     })
 }
 
@@ -190,7 +194,7 @@ impl Asker {
 }
 
 /// `None` at the end of the input. A line past the limit is skipped without being held.
-async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> std::io::Result<Option<Result<String, Error>>> {
+async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Result<String, Error>>> {
     let refuse = |why: String| Error::new(Code::InvalidArguments, why);
     let (mut line, mut pieces) = (Vec::new(), 0);
     while pieces == 0 || (line.len() as u64 == MAX_CALL_BYTES && !line.ends_with(b"\n")) {
@@ -208,15 +212,14 @@ async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> std::io::Result<O
     })
 }
 
-fn print_json(outcome: &Result<Answer, Error>) -> Result<(), Failure> {
-    let line = match outcome {
-        Ok(answer) => serde_json::to_string(answer).map_err(Failure::failed)?,
-        Err(error) => json!({"error": error}).to_string(),
-    };
-    output::print_line(&line)
+fn print_json(outcome: &Result<Answer, Error>) -> io::Result<()> {
+    match outcome {
+        Ok(answer) => output::print_json(answer),
+        Err(error) => output::print_json(&json!({"error": error})),
+    }
 }
 
-fn print_lines(result: &QueryResult) -> Result<(), Failure> {
+fn print_lines(result: &QueryResult) -> io::Result<()> {
     match result {
         // On stdout it would pass for a location.
         _ if result.is_empty() => {
@@ -231,11 +234,13 @@ fn print_lines(result: &QueryResult) -> Result<(), Failure> {
                 let path = locations.first().and_then(|location| location.uri.to_path());
                 let source = path.and_then(|path| text::read(&path, MAX_SOURCE_BYTES).ok());
                 let name = text::visible_line(&name);
-                let line = |location: &&Location| {
-                    let shown = source.as_ref().map_or("", |source| excerpt(source, location));
-                    format!("{name}:{}: {shown}", Cursor::from(location.range.start))
-                };
-                output::print_line(&Vec::from_iter(locations.iter().map(line)).join("\n"))?;
+                for batch in locations.chunks(LINES_AT_ONCE) {
+                    let line = |location: &&Location| {
+                        let shown = source.as_ref().map_or("", |source| excerpt(source, location));
+                        format!("{name}:{}: {shown}", Cursor::from(location.range.start))
+                    };
+                    output::print_line(&Vec::from_iter(batch.iter().map(line)).join("\n"))?;
+                }
             }
             Ok(())
         }
@@ -248,7 +253,7 @@ fn excerpt<'a>(source: &'a Text, location: &Location) -> &'a str {
     if line.len() <= MAX_SHOWN_BYTES {
         return line.trim();
     }
-    let hit = if line.is_ascii() { start.character as usize } else { text::offset_in_line(line, start.character) };
+    let hit = source.byte_in_line(start);
     let from = line.floor_char_boundary(hit.saturating_sub(MAX_SHOWN_BYTES / 2));
     line[from..line.floor_char_boundary(from + MAX_SHOWN_BYTES)].trim()
 }

@@ -132,7 +132,7 @@ pub enum Depth {
 impl Depth {
     pub fn from_environment() -> Self {
         let var = |name| std::env::var(name).unwrap_or_default();
-        if !var("NO_COLOR").is_empty() {
+        if symwalk::os::environment::refuses_colour() {
             Self::None
         } else if matches!(var("COLORTERM").as_str(), "truecolor" | "24bit") {
             Self::True

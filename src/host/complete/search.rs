@@ -11,7 +11,7 @@ use super::places::{Places, Spot};
 use crate::language::{Language, is_test_path, routing_extension};
 use crate::seam::{Cancel, Cause, Extension, Note, Position, Range, Request};
 use crate::syntax::{self, Effort, Form, Occurrence, Syntax};
-use crate::text::{self, Offset, Positions, ReadError, Text};
+use crate::text::{self, Offset, ReadError, Text};
 use crate::workspace;
 
 /// Doubts in further files that hold the name are left unchecked. All such files count, whether the server listed
@@ -231,7 +231,6 @@ fn can_hold(file: &Path, language: Option<&Language>, taken: &[Extension]) -> bo
 
 fn ranges(file: &Path, names: &[String]) -> Result<Vec<Range>, ReadError> {
     let Some(text) = text::read_holding(file, syntax::MAX_BYTES, names)? else { return Ok(Vec::new()) };
-    let mut positions = Positions::new(&text);
     let spans = names.iter().flat_map(|name| text::whole_words(text.as_str(), name).map(|at| at..at + name.len()));
-    Ok(spans.map(|span| positions.range(span)).collect())
+    Ok(spans.map(|span| text.range_of(span)).collect())
 }

@@ -12,8 +12,8 @@ use serde_json::Value;
 
 use self::events::{Block, Directory, Event, Grep, Header, Message, Meta, Outcome, Read, Said, Title, ToolCall};
 use self::seen::Seen;
+use super::context::MAX_HITS;
 use super::error::LineError;
-use super::excerpt::MAX_HITS;
 use super::step::prose;
 use super::{Action, Hit, Log, LogError, NOTE_PREFIX, Received, Step};
 use crate::tool::{self, Cursor};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::events::SourceLine;
+use crate::log::context;
 use crate::log::excerpt::{self, Excerpt, Lines};
 use crate::log::{Action, Step};
 
@@ -43,7 +44,7 @@ impl Seen {
 
     /// Gives a step the lines around its places. Lines that it has already stay as they are.
     pub fn quote(&self, step: &mut Step) {
-        for (rank, (path, spans)) in excerpt::wanted(step).into_iter().enumerate() {
+        for (rank, (path, spans)) in context::wanted(step).into_iter().enumerate() {
             let Some(file) = self.files.get(&key(step.root.as_deref(), &path)) else { continue };
             if let (0, Action::Lsp(call), None) = (rank, &step.action, &step.symbol) {
                 step.symbol = file.get(&call.line).and_then(|line| excerpt::name_at(line, call.cursor()));

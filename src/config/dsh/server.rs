@@ -1,62 +1,33 @@
-//! One entry of `servers`.
+//! Reads the entries of `servers` as definitions.
 
 use std::collections::BTreeMap;
 
-use super::fields::{Fields, wrong_type};
-use super::node::{Entry, Node, Value};
-use super::{Origin, Problem, Severity, mask};
+use crate::config::fields::{Fields, wrong_type};
+use crate::config::mask::MASK;
+use crate::config::node::{Entry, Node, Value};
+use crate::config::{Field, Origin, Origins, Problem, ServerDefinition, Severity, mask};
 use crate::seam::{Code, Extension, Mapping, ProviderId};
 use crate::stdio::Settings;
 
-pub(super) const KEYS: [&str; 12] = [
-    "command",
-    "args",
-    "env",
-    "extensionToLanguage",
-    "initializationOptions",
-    "configuration",
-    "maxMessageBytes",
-    "maxStderrBytes",
-    "maxDocumentBytes",
-    "shutdownTimeoutMs",
-    "killGraceMs",
-    "lingerMs",
+const FIELDS: [(&str, Field); 12] = [
+    ("command", Field::Command),
+    ("args", Field::Args),
+    ("env", Field::Env),
+    ("extensionToLanguage", Field::Languages),
+    ("initializationOptions", Field::InitializationOptions),
+    ("configuration", Field::Configuration),
+    ("maxMessageBytes", Field::MaxMessageBytes),
+    ("maxStderrBytes", Field::MaxStderrBytes),
+    ("maxDocumentBytes", Field::MaxDocumentBytes),
+    ("shutdownTimeoutMs", Field::ShutdownTimeout),
+    ("killGraceMs", Field::KillGrace),
+    ("lingerMs", Field::Linger),
 ];
 
 const MAPPING_EXAMPLE: &str = "{'.py': python}";
 
-#[derive(Debug, Clone)]
-pub struct Server {
-    pub mapping: Mapping,
-    pub settings: Settings,
-    /// Where its id stands.
-    pub origin: Origin,
-    /// The entry as written, for the places of its parts.
-    pub entry: Node,
-    /// The `servers` map that holds it. DSH starts or fails a row's servers together.
-    pub row: Origin,
-    /// It must not be started. It is kept so that its command and extensions can be checked in the same run.
-    pub has_errors: bool,
-}
-
-impl Server {
-    pub fn id(&self) -> &ProviderId {
-        self.mapping.id()
-    }
-
-    /// Where a key's value stands, or the entry if it was left out.
-    pub fn origin_of(&self, key: &str) -> &Origin {
-        self.entry.get(key).map_or(&self.origin, |node| &node.origin)
-    }
-
-    pub fn origin_of_extension(&self, extension: &Extension) -> &Origin {
-        let mut keys = self.entry.get("extensionToLanguage").into_iter().flat_map(Node::keys);
-        keys.find(|(key, _)| Extension::parse(key).as_ref() == Ok(extension)).map_or(&self.origin, |(_, origin)| origin)
-    }
-}
-
 /// The entries of a `servers` map that have a command and an extension.
-pub fn read_servers(servers: &Node, problems: &mut Vec<Problem>) -> Vec<Server> {
+pub fn read_servers(servers: &Node, problems: &mut Vec<Problem>) -> Vec<ServerDefinition> {
     let fix = "give each server an id, with its keys indented under it: `python:`, then `command: ...`";
     if !matches!(servers.value, Value::Map(_)) {
         problems.push(wrong_type(servers, "`servers`", "a map from id to server").fix(fix));
@@ -68,11 +39,12 @@ pub fn read_servers(servers: &Node, problems: &mut Vec<Problem>) -> Vec<Server> 
     Vec::new()
 }
 
-fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Server> {
+fn read(entry: &Entry, list: &Origin, problems: &mut Vec<Problem>) -> Option<ServerDefinition> {
     let Entry { key: id, key_origin: origin, node } = entry;
+    let keys = FIELDS.map(|(key, _)| key);
     let owner = format!("the server \"{id}\"");
     if !matches!(node.value, Value::Map(_)) {
-        let fix = if KEYS.contains(&id.as_str()) {
+        let fix = if keys.contains(&id.as_str()) {
             format!("indent `{id}` under the server that it belongs to")
         } else {
             "indent `command` and `extensionToLanguage` under it".into()
@@ -80,14 +52,14 @@ fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Serv
         problems.push(wrong_type(node, &owner, "a map").at(origin).fix(fix));
         return None;
     }
-    if KEYS.contains(&id.as_str()) && node.get("command").is_none() {
+    if keys.contains(&id.as_str()) && node.get("command").is_none() {
         let problem = Problem::error(format!("`{id}` stands where a server's id should")).at(origin);
         problems.push(problem.fix(format!("indent `{id}` under the server that it belongs to")));
         return None;
     }
     let earlier = problems.len();
-    problems.extend(mask::leftover_masks(node));
-    let mut fields = Fields::new(node, &KEYS, &["command", "extensionToLanguage"], problems);
+    problems.extend(leftover_masks(node));
+    let mut fields = Fields::new(node, &keys, &["command", "extensionToLanguage"], problems);
     let command = fields.require("command", &owner, origin, "NAME").and_then(|node| command(node, &mut fields));
     let languages = fields.require("extensionToLanguage", &owner, origin, MAPPING_EXAMPLE);
     let mapping = languages.and_then(|languages| mapping(entry, languages, &mut fields));
@@ -107,7 +79,34 @@ fn read(entry: &Entry, row: &Origin, problems: &mut Vec<Problem>) -> Option<Serv
         ..defaults
     };
     let (mapping, has_errors) = (command.and(mapping)?, problems[earlier..].iter().any(Problem::is_error));
-    Some(Server { mapping, settings, origin: origin.clone(), entry: node.clone(), row: row.clone(), has_errors })
+    Some(ServerDefinition { mapping, settings, origins: origins(entry, list), has_errors })
+}
+
+fn origins(entry: &Entry, list: &Origin) -> Origins {
+    let entries_of = |key| entry.node.get(key).map_or(&[][..], Node::entries).iter();
+    let field = |&(key, field)| Some((field, entry.node.get(key)?.origin.clone()));
+    let extension = |entry: &Entry| Some((Extension::parse(&entry.key).ok()?, entry.key_origin.clone()));
+    let variables = entries_of("env").filter(|entry| !matches!(entry.node.value, Value::Null));
+    Origins {
+        entry: entry.key_origin.clone(),
+        list: list.clone(),
+        fields: FIELDS.iter().filter_map(field).collect(),
+        // Reversed, so that the first spelling of an extension is the one that stays.
+        extensions: entries_of("extensionToLanguage").rev().filter_map(extension).collect(),
+        variables: variables.map(|entry| (entry.key.clone(), entry.key_origin.clone())).collect(),
+    }
+}
+
+/// A warning for each value in `node` that was copied from where it had been masked.
+fn leftover_masks(node: &Node) -> Vec<Problem> {
+    match &node.value {
+        Value::String(text) if text.contains(MASK) => {
+            let problem = Problem::warning(format!("this value holds the mask {MASK}, which is sent as it stands"));
+            vec![problem.at(&node.origin).fix("put back the secret that --dump-config left out")]
+        }
+        Value::List(items) => items.iter().flat_map(leftover_masks).collect(),
+        _ => node.entries().iter().flat_map(|entry| leftover_masks(&entry.node)).collect(),
+    }
 }
 
 /// A name, or an absolute path. A relative path starts at the config's folder, never at the workspace, whose files

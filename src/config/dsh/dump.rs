@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Package;
-use super::mask::{MASK, mask};
+use crate::config::mask::{MASK, mask};
 use crate::seam::Mapping;
 use crate::stdio::Settings;
 use crate::text::visible_line;

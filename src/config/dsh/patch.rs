@@ -1,8 +1,9 @@
 //! Patches, applied to a list of rows as DSH applies them.
 
-use super::fields::wrong_type;
-use super::node::{Entry, Node, Value};
-use super::{Package, Problem, Severity, SourceFile, nearest};
+use super::Package;
+use crate::config::fields::wrong_type;
+use crate::config::node::{Entry, Node, Value};
+use crate::config::{Problem, Severity, SourceFile, nearest};
 
 /// What an id that matches no row means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,7 +76,7 @@ fn apply_one(rows: &mut Vec<Node>, patch: &Node, base: Base) -> Result<(), Optio
             _ => Vec::new(),
         };
         children.extend(inserted);
-        let node = Node { value: Value::List(children), origin: patch.origin.clone() };
+        let node = Node { value: Value::List(children), origin: patch.origin.clone(), spelling: None };
         target.set(Entry { key: "config".into(), key_origin: patch.origin.clone(), node });
     } else if let Some(guard) = patch.get("name").filter(|guard| guard.as_str() != target.text("name")) {
         let why = format!("the row {name} is {}", target.text("name").unwrap_or("unnamed"));

@@ -4,21 +4,22 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::compose::{Content, Draft};
-use super::fields::{Fields, wrong_type};
-use super::node::{Node, Value};
-use super::{Origin, Package, Problem, Server, mask, read_servers, script};
+use super::{Package, read_servers, script};
+use crate::config::fields::{Fields, wrong_type};
+use crate::config::node::{Node, Value};
+use crate::config::{Origin, Problem, ServerDefinition, mask};
 use crate::seam::Code;
 use crate::tool::Limits;
 
 const MAX_SERVERS: usize = 200;
-/// Finding a problem's line costs a parse. The worst are kept.
+/// Of more problems than this, the worst are kept.
 const MAX_PROBLEMS: usize = 100;
 
 /// What one config comes to.
 #[derive(Debug, Clone, Default)]
 pub struct Table {
     /// Those of the shared registry first, then those of each isolated group.
-    pub servers: Vec<Server>,
+    pub servers: Vec<ServerDefinition>,
     /// From the tool's row, and where that stands.
     pub limits: Option<(Limits, Origin)>,
     /// The enabled LSP rows.
@@ -144,13 +145,18 @@ fn limits(config: &Node, problems: &mut Vec<Problem>) -> Limits {
 }
 
 /// What the registry would refuse among servers that share it, all at once and with lines.
-fn conflicts(servers: &[Server]) -> Vec<Problem> {
+fn conflicts(servers: &[ServerDefinition]) -> Vec<Problem> {
     let (mut ids, mut owners, mut problems) = (HashMap::new(), HashMap::new(), Vec::new());
     for server in servers {
         let id = server.id();
         if let Some(first) = ids.insert(id, server) {
             let problem = Problem::error(format!("two servers have the id \"{id}\"")).code(Code::Conflict);
-            problems.push(problem.at(&server.origin).related(&first.origin, "the first").fix("rename or remove one"));
+            problems.push(
+                problem
+                    .at(&server.origins.entry)
+                    .related(&first.origins.entry, "the first")
+                    .fix("rename or remove one"),
+            );
             continue;
         }
         for (extension, _) in server.mapping.languages() {
@@ -159,8 +165,8 @@ fn conflicts(servers: &[Server]) -> Vec<Problem> {
                 problems.push(
                     Problem::error(format!("\"{}\" and \"{id}\" both take {extension}", first.id()))
                         .code(Code::Conflict)
-                        .at(server.origin_of_extension(extension))
-                        .related(first.origin_of_extension(extension), format!("\"{}\" takes it here", first.id()))
+                        .at(server.origins.of_extension(extension))
+                        .related(first.origins.of_extension(extension), format!("\"{}\" takes it here", first.id()))
                         .fix(format!("an extension has one server: remove {extension} from one of them")),
                 );
             }

@@ -2,16 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Problem, nearest};
+use crate::config::{MAX_FILE_BYTES, Problem, nearest};
+use crate::os::environment::dsh_home;
 use crate::text;
 
 const PATCH_FILE: &str = "cordis.patch.yml";
-
-/// `$DSH_HOME`, else `~/.dsh`.
-pub fn dsh_home() -> Option<PathBuf> {
-    let named = std::env::var_os("DSH_HOME").filter(|home| !home.is_empty());
-    named.and_then(|home| std::path::absolute(home).ok()).or_else(|| Some(std::env::home_dir()?.join(".dsh")))
-}
 
 pub(super) struct Profile {
     pub folder: PathBuf,
@@ -63,7 +58,7 @@ fn unknown(name: &str, profiles: &Path) -> Problem {
 /// The string or strings at `pointer` in a package's manifest.
 fn listed(package: &Path, pointer: &str, problems: &mut Vec<Problem>) -> Vec<String> {
     let path = package.join("package.json");
-    let manifest = match text::read(&path, super::compose::MAX_FILE_BYTES) {
+    let manifest = match text::read(&path, MAX_FILE_BYTES) {
         Err(text::ReadError::Missing) => return Vec::new(),
         Err(error) => Err(error.to_string()),
         Ok(text) => {

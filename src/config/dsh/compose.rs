@@ -4,16 +4,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::fields::{Fields, wrong_type};
-use super::node::{Node, Value};
-use super::origin::display_name;
 use super::patch::{self, Base};
-use super::yaml::Budget;
-use super::{Package, Problem, Severity, SourceFile, profile, yaml};
+use super::{Package, profile};
+use crate::config::fields::{Fields, wrong_type};
+use crate::config::node::{Node, Value};
+use crate::config::origin::{MAX_FILE_BYTES, display_name};
+use crate::config::yaml::Budget;
+use crate::config::{Problem, Severity, SourceFile, yaml};
 use crate::seam::Uri;
 use crate::text::{self, ReadError, Text};
 
-pub const MAX_FILE_BYTES: u64 = 1_000_000;
 /// Includes that name one another many times over would otherwise multiply without a cycle.
 const MAX_READS: usize = 100;
 /// Over all files. DSH's largest profiles have a few hundred rows and patches.

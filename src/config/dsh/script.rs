@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::compose::{Content, Row};
-use super::node::{Node, Value};
-use super::{Problem, dsh_home, mask};
+use crate::config::node::{Node, Value};
+use crate::config::{Problem, mask};
+use crate::os::environment::dsh_home;
 use crate::os::group::{self, Group};
 use crate::seam::Uri;
 
