@@ -47,11 +47,8 @@ pub enum Grounds {
 }
 
 pub(super) fn given(root: &Path, file: &Path, cursor: Cursor) -> Subject {
-    let name = text::read(&root.join(file), Text::MAX_BYTES).ok().and_then(|text| {
-        let position = Position::from(cursor);
-        let line = text.line(position.line);
-        Some(line[text::identifier_at(line, text::offset_in_line(line, position.character))?].to_owned())
-    });
+    let text = text::read(&root.join(file), Text::MAX_BYTES).ok();
+    let name = text.and_then(|text| text.name_under(cursor.into()).map(str::to_owned));
     Subject { file: file.into(), cursor, name: name.unwrap_or_default(), grounds: Grounds::Given }
 }
 

@@ -65,7 +65,7 @@ impl Provider for Untrusted {
 
 pub(super) struct Routes {
     pub setup: Arc<Setup>,
-    /// That of the latest reading, which may not be the one in force.
+    /// Whether the config that was last read is trusted. An earlier config may still be the one in force.
     pub latest_standing: Standing,
     /// Why the latest reading is not in force, though it is trusted.
     pub refused: Option<String>,

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::HostError;
 use super::options::state_dir;
 use crate::config::SourceFile;
 use crate::seam::Uri;
+use crate::text::sha256_hex;
 
 const VERSION: u32 = 1;
 
@@ -45,22 +45,18 @@ impl Grant {
     }
 }
 
-fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 fn digests(files: &[Arc<SourceFile>]) -> BTreeMap<String, String> {
     let entry = |file: &Arc<SourceFile>| {
         let path = file.path.clone().unwrap_or_default();
         // The path as written counts too: two links that swap their targets change what the config means.
         let content = [path.as_os_str().as_encoded_bytes(), b"\0", file.text.as_str().as_bytes()].concat();
-        (Uri::from_path(&path.canonicalize().unwrap_or(path)).to_string(), digest(&content))
+        (Uri::from_path(&path.canonicalize().unwrap_or(path)).to_string(), sha256_hex([&content]))
     };
     files.iter().map(entry).collect()
 }
 
 pub(super) fn path(root: &Path) -> Option<PathBuf> {
-    Some(state_dir()?.join("trust").join(format!("{}.json", digest(root.as_os_str().as_encoded_bytes()))))
+    Some(state_dir()?.join("trust").join(format!("{}.json", sha256_hex([root.as_os_str().as_encoded_bytes()]))))
 }
 
 pub(super) fn grant(root: &Path, files: &[Arc<SourceFile>]) -> Result<(), HostError> {

@@ -19,6 +19,8 @@ pub enum LogError {
     NoCalls,
     #[error("is damaged: it has lines that cannot be read, and no `lsp` call among the others")]
     Damaged,
+    #[error("has more than {limit} damaged zstd frames, which is the limit")]
+    DamagedFrames { limit: usize },
     #[error("holds more than {megabytes} MB of steps, which is the limit")]
     TooLarge { megabytes: usize },
 }

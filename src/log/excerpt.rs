@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::text::{Text, identifier_at, offset_in_line};
-use crate::tool::Cursor;
+use crate::text::{Text, sha256_hex};
 
 /// Longer lines are cut, which keeps minified files out of logs.
 const MAX_LINE_BYTES: usize = 400;
@@ -62,14 +60,5 @@ pub(super) fn cut(line: &str) -> &str {
 
 /// Of the decoded lines, each ended by LF, so that a checkout with other line ends still matches.
 pub(super) fn hash(text: &Text) -> String {
-    let mut hasher = Sha256::new();
-    for line in 0..text.line_count() {
-        hasher.update(text.line(line));
-        hasher.update("\n");
-    }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub(super) fn name_at(line: &str, cursor: Cursor) -> Option<String> {
-    identifier_at(line, offset_in_line(line, cursor.character.get() - 1)).map(|name| line[name].to_owned())
+    sha256_hex((0..text.line_count()).flat_map(|line| [text.line(line), "\n"]))
 }

@@ -16,6 +16,8 @@ const MAX_LINE_BYTES: usize = 16_000_000;
 const PIECE_BYTES: usize = 128 * 1024;
 /// How much of what was last read is compared with the file, to notice that it was rewritten.
 const TAIL_BYTES: usize = 256;
+/// After a damaged frame its bytes are read again, in search of the next. Without a limit that takes quadratic time.
+const MAX_DAMAGED_FRAMES: usize = 100;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 pub(super) enum Line<'a> {
@@ -49,6 +51,7 @@ struct Frames {
     lost: bool,
     /// The decoder filled its buffer, so it may hold more.
     has_more: bool,
+    damaged: usize,
 }
 
 pub(super) struct Lines {
@@ -122,6 +125,10 @@ impl Lines {
                 }
                 let start = frames.start.unwrap_or(self.offset + used as u64);
                 let Ok(status) = frames.decoder.run_on_buffers(&piece[used..], &mut self.decoded) else {
+                    frames.damaged += 1;
+                    if frames.damaged > MAX_DAMAGED_FRAMES {
+                        return Err(LogError::DamagedFrames { limit: MAX_DAMAGED_FRAMES });
+                    }
                     frames.decoder.reinit()?;
                     (frames.start, frames.lost) = (None, true);
                     (self.offset, self.tail, self.splitter) = (start + 1, Vec::new(), Splitter::default());
@@ -176,7 +183,7 @@ impl Coding {
         Ok(match start {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return Err(LogError::Utf16),
             _ if start.starts_with(&ZSTD_MAGIC) => {
-                Self::Zstd(Frames { decoder: Decoder::new()?, start: None, lost: false, has_more: false })
+                Self::Zstd(Frames { decoder: Decoder::new()?, start: None, lost: false, has_more: false, damaged: 0 })
             }
             _ if ZSTD_MAGIC.starts_with(start) => Self::Unknown,
             _ => Self::Plain,

@@ -125,7 +125,7 @@ impl Recorder {
             }
             let Ok(text) = source::read(&self.root.join(&path)) else { continue };
             if rank == 0 {
-                entry.symbol = excerpt::name_at(text.line(call.line.get() - 1), call.cursor());
+                entry.symbol = text.name_under(call.cursor().into()).map(str::to_owned);
             }
             let numbers = spans.iter().flat_map(|span| span.start().get()..=span.end().get().min(text.line_count()));
             let line = |number: NonZeroU32| (number, excerpt::cut(text.line(number.get() - 1)).into());

@@ -4,7 +4,6 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use super::context::MAX_HITS;
-use super::excerpt::name_at;
 use super::{Excerpt, Log, Step};
 use crate::text::{self, ReadError, Text};
 use crate::tool::Call;
@@ -105,7 +104,7 @@ impl Log {
                 .source(step, &call.file_path, root)
                 .ok()
                 .filter(|shown| !matches!(shown.origin, Origin::Changed))?;
-            name_at(shown.text.line(call.line.get() - 1), call.cursor())
+            shown.text.name_under(call.cursor().into()).map(str::to_owned)
         })
     }
 }

@@ -156,9 +156,12 @@ impl Step {
         let own = |text: &Option<Arc<str>>| text.as_ref().map_or(0, |text| text.len());
         let root = self.root.as_ref().map_or(0, |root| root.as_os_str().len());
         let received = self.received.as_ref().map_or(0, Received::weight);
-        let excerpts: usize = self.excerpts.iter().map(Excerpt::weight).sum();
-        let symbol = self.symbol.as_ref().map_or(0, String::len);
-        size_of::<Self>() + action + own(&self.words) + root + received + excerpts + symbol
+        size_of::<Self>() + action + own(&self.words) + root + received + self.quoted_weight()
+    }
+
+    /// The part of the weight that was taken from source files.
+    fn quoted_weight(&self) -> usize {
+        self.excerpts.iter().map(Excerpt::weight).sum::<usize>() + self.symbol.as_ref().map_or(0, String::len)
     }
 }
 
@@ -201,6 +204,14 @@ impl Log {
         self.weight -= step.weight();
         change(step);
         self.weight += step.weight();
+    }
+
+    /// Like [`Self::change`], for a change of only the excerpts and the symbol. It does not weigh the answer again.
+    pub(super) fn quote(&mut self, index: usize, quote: impl FnOnce(&mut Step)) {
+        let step = Arc::make_mut(&mut self.steps[index]);
+        self.weight -= step.quoted_weight();
+        quote(step);
+        self.weight += step.quoted_weight();
     }
 }
 

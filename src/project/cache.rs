@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
-use sha2::{Digest, Sha256};
 
 use crate::os::files::path_from_bytes;
+use crate::text::sha256_hex;
 
 /// Holds the project's path. It is written at each use.
 const OWNER: &str = "project";
 const MAX_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// How much of the digest of a project's path goes into its folder's name.
-const KEY_BYTES: usize = 8;
+const KEY_DIGITS: usize = 16;
 
 /// The folder that holds the cache of each project.
 pub fn user_cache() -> Option<PathBuf> {
@@ -30,7 +30,7 @@ impl ProjectCache {
     /// Creates the project's folder under `all`, or marks it as used.
     pub fn open(all: &Path, project: &Path) -> io::Result<Self> {
         let path = project.as_os_str().as_encoded_bytes();
-        let key: String = Sha256::digest(path)[..KEY_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
+        let key = &sha256_hex([path])[..KEY_DIGITS];
         let name = project.file_name().unwrap_or_default().to_string_lossy();
         let cache = Self { folder: all.join(format!("{name:.40}-{key}")) };
         fs::create_dir_all(&cache.folder)?;

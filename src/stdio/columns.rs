@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::seam::{Position, Range};
-use crate::text::{Text, identifier_at, offset_in_line, utf16_len};
+use crate::text::Text;
 
 /// What a server's columns count.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -20,9 +20,7 @@ impl Unit {
         let line = text.line(position.line);
         match self {
             Self::Utf16 => position,
-            Self::CodePoint => {
-                Position::new(position.line, line[..offset_in_line(line, position.character)].chars().count() as u32)
-            }
+            Self::CodePoint => Position::new(position.line, line[..text.byte_in_line(position)].chars().count() as u32),
         }
     }
 
@@ -48,15 +46,15 @@ pub fn has_bom(file: &Path) -> bool {
 
 /// Some servers count a closed file's BOM as a column and some do not. The range that covers a name is the right one.
 pub fn without_bom(range: Range, text: &Text) -> Range {
-    let (line, Range { start, end }) = (text.line(0), range);
+    let Range { start, end } = range;
     let (0, 0, Some(from), Some(to)) =
         (start.line, end.line, start.character.checked_sub(1), end.character.checked_sub(1))
     else {
         return range;
     };
-    let name = identifier_at(line, offset_in_line(line, from));
-    let covers = name.is_some_and(|name| (utf16_len(&line[..name.start]), utf16_len(&line[..name.end])) == (from, to));
-    if covers { Range { start: Position::new(0, from), end: Position::new(0, to) } } else { range }
+    let shifted = Range { start: Position::new(0, from), end: Position::new(0, to) };
+    let covers = text.word_under(shifted.start).is_some_and(|name| text.range_of(name) == shifted);
+    if covers { shifted } else { range }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::question::Question;
 use crate::seam::Location;
-use crate::text::{self, identifier_at, identifiers, offset_in_line};
+use crate::text::{self, identifiers};
 
 /// How far past a function's name its body is looked for.
 const MAX_SIGNATURE_BYTES: usize = 4000;
@@ -17,12 +17,12 @@ pub fn is_final(question: &Question, location: &Location, size_limit: u64) -> bo
         return true;
     }
     let Ok(text) = text::read(&file, size_limit) else { return false };
-    let line = text.line(start.line);
-    let name = identifier_at(line, offset_in_line(line, start.character));
+    let (source, name) = (text.as_str(), text.word_under(start));
     // A stored index may point to where the name used to be.
-    let Some(name) = name.filter(|name| Some(&line[name.clone()]) == question.word()) else { return false };
-    let after = &text.as_str()[text.line_start(start.line).0 + name.end..];
-    defines(&line[..name.start], &after[..after.floor_char_boundary(MAX_SIGNATURE_BYTES)])
+    let Some(name) = name.filter(|name| Some(&source[name.clone()]) == question.word()) else { return false };
+    let line_start = text.line_start(start.line).0;
+    let (before, after) = (&source[line_start..name.start], &source[name.end..]);
+    defines(before, &after[..after.floor_char_boundary(MAX_SIGNATURE_BYTES)])
 }
 
 /// `before` is the start of the name's line, and `after` the text that follows the name.

@@ -202,6 +202,27 @@ mod tests {
         }
 
         #[test]
+        fn what_is_held_back_stays_within_the_limits(
+            runs in prop::collection::vec(("(?i:content-length:)|[0-9]{1,5}|\r?\n|[c x]", prop_oneof![4 => Just(1), 1 => 1..9_000usize]), 0..12),
+            step in 500usize..9_000,
+        ) {
+            let stream = String::from_iter(runs.iter().map(|(piece, times)| piece.repeat(*times)));
+            let (mut framer, mut buffer) = (Framer::new(100_000), BytesMut::new());
+            for piece in stream.as_bytes().chunks(step) {
+                buffer.extend_from_slice(piece);
+                loop {
+                    match framer.decode(&mut buffer) {
+                        Ok(Some(_)) => {}
+                        Ok(None) => break,
+                        Err(_) => return Ok(()),
+                    }
+                }
+                let most = if let Expecting::Body(size) = framer.expecting { size } else { MAX_LINE_BYTES };
+                prop_assert!(buffer.len() <= most);
+            }
+        }
+
+        #[test]
         fn no_input_gives_a_body_past_the_limit(stream in "(Content-Length: ?[0-9]{1,2}\r?\n|\r?\n|[ -~]{0,9}){0,30}", step in 1usize..50) {
             let bodies = read(stream.as_bytes(), step, 50).map(|(bodies, _)| bodies).unwrap_or_default();
             prop_assert!(bodies.iter().all(|body| body.len() <= 50));

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::seam::{Operation, Position};
-use crate::text::{identifier_at, offset_in_line};
 use crate::workspace::Source;
 
 pub struct Question<'a> {
@@ -23,8 +22,7 @@ impl Question<'_> {
     }
 
     pub fn word(&self) -> Option<&str> {
-        let line = self.source.text.line(self.position.line);
-        let at = offset_in_line(line, self.position.character);
-        identifier_at(line, at).or_else(|| identifier_at(line, at.checked_sub(1)?)).map(|word| &line[word])
+        let text = &self.source.text;
+        text.word_at(self.position).map(|word| &text.as_str()[word])
     }
 }

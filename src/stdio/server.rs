@@ -214,7 +214,8 @@ impl Server {
                 Ok(payload) => Ok(payload),
             };
             repeats = if last.as_ref() == Some(&outcome) { repeats + 1 } else { 0 };
-            if undisturbed || repeats >= if busy { MAX_REPEATS } else { 1 } {
+            let enough_repeats = if busy { MAX_REPEATS } else { 1 };
+            if undisturbed || repeats >= enough_repeats {
                 self.connection.update(|status| {
                     status.awaited = false;
                     status.diagnostics.answered();

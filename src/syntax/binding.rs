@@ -25,8 +25,10 @@ pub fn bind(mentions: &mut [Mention], rules: &Rules) {
     let mut open: Vec<(Span, Vec<usize>)> = Vec::new();
     for index in 0..mentions.len() {
         let at = mentions[index].at;
-        open.extend(std::iter::from_fn(|| scopes.next_if(|(span, _)| span.start <= at)));
-        open.retain(|(span, _)| at < span.end);
+        // Scopes nest, so those that have ended are the innermost.
+        while open.pop_if(|(span, _)| span.end <= at).is_some() {}
+        let started = std::iter::from_fn(|| scopes.next_if(|(span, _)| span.start <= at));
+        open.extend(started.filter(|(span, _)| at < span.end));
         let mut around = open.iter().rev();
         mentions[index].binding = match &mentions[index].declaration {
             Some(own) if !own.is(|rule| rule.outer || rule.embedded) => {

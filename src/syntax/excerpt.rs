@@ -9,8 +9,9 @@ use std::ops::Range;
 use super::grammar::Grammar;
 use crate::text::{Offset, Text, whole_words};
 
-/// Text that nests deeper is not cut: finding the cuts takes time by its depth.
-const MAX_DEPTH: i32 = 200;
+/// Finding the cuts reads each line once for every statement around it. A text that takes more passes than this, on
+/// average, is parsed whole.
+const MAX_PASSES: usize = 64;
 /// Words that carry on the statement before them.
 const CONTINUATIONS: [&str; 6] = ["else", "elif", "catch", "except", "finally", "while"];
 
@@ -46,14 +47,17 @@ impl<'a> Excerpt<'a> {
         Self { source: with_line_feeds(text.as_str()), runs: vec![(0, 0)] }
     }
 
-    /// `None` if the brackets do not balance, which means that the text was misread or is broken.
+    /// `None` if the brackets do not balance, which means that the text was misread or is broken, or if it nests too deeply.
     pub fn around(name: &str, text: &Text, grammar: &Grammar) -> Option<Self> {
         let whole = with_line_feeds(text.as_str());
         let lines = skim(name, text, &whole, grammar)?;
         let (mut source, mut runs) = (String::new(), Vec::new());
         let (mut index, mut copied_to) = (0, None);
+        let mut reads_left = MAX_PASSES * lines.len();
         while let Some(line) = lines.get(index) {
-            if let Some(end) = droppable(&lines, index) {
+            let Scan { droppable_to, lines_read } = scan(&lines, index);
+            reads_left = reads_left.checked_sub(lines_read)?;
+            if let Some(end) = droppable_to {
                 index = end;
                 continue;
             }
@@ -128,7 +132,7 @@ fn skim(name: &str, text: &Text, source: &str, grammar: &Grammar) -> Option<Vec<
             last = code.trim_ascii_end().last().or(last);
             code_from = skipped.end;
         }
-        if (line.least_depth < 0 && !rules.preprocessed) || depth > MAX_DEPTH {
+        if line.least_depth < 0 && !rules.preprocessed {
             return None;
         }
         statement_ended = content.is_empty() || matches!(last, Some(b'{' | b'}' | b';'));
@@ -137,10 +141,15 @@ fn skim(name: &str, text: &Text, source: &str, grammar: &Grammar) -> Option<Vec<
     (depth == 0 || rules.preprocessed).then_some(lines)
 }
 
-/// The end of the longest run of whole statements from `start` that holds no kept line.
-fn droppable(lines: &[Line], start: usize) -> Option<usize> {
+struct Scan {
+    /// The end of the longest run of whole statements that holds no kept line.
+    droppable_to: Option<usize>,
+    lines_read: usize,
+}
+
+fn scan(lines: &[Line], start: usize) -> Scan {
     let first = &lines[start];
-    let indent = first.indent.filter(|_| first.begins)?;
+    let Some(indent) = first.indent.filter(|_| first.begins) else { return Scan { droppable_to: None, lines_read: 0 } };
     let mut end = None;
     for (index, line) in lines.iter().enumerate().skip(start) {
         let is_outdented = line.depth == first.depth && line.indent.is_some_and(|own| own < indent);
@@ -149,15 +158,18 @@ fn droppable(lines: &[Line], start: usize) -> Option<usize> {
             end = Some(index);
         }
         if line.kept || is_outdented || line.least_depth < first.depth {
-            return end;
+            return Scan { droppable_to: end, lines_read: index - start };
         }
     }
-    Some(lines.len())
+    Scan { droppable_to: Some(lines.len()), lines_read: lines.len() - start }
 }
 
 #[cfg(test)]
 mod tests {
     use std::path::Path;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -182,6 +194,33 @@ mod tests {
     fn a_string_is_never_cut_open() {
         let source = "var a = `\n}\n\nfunc hit() {\n\n`\n\nvar b = 1\n";
         assert_eq!(cut("a.go", source).unwrap(), "var a = `\n}\n\nfunc hit() {\n\n`\n\n");
+    }
+
+    #[test]
+    fn text_that_nests_too_deeply_is_not_cut() {
+        let source = format!("{}{}hit;\n", "}\n".repeat(100_000), "{\n".repeat(100_000));
+        assert_eq!(cut("a.c", &source), None);
+    }
+
+    #[test]
+    fn the_end_of_an_unclosed_comment_or_raw_string_is_looked_for_once() {
+        for file in ["a.c", "a.js", "a.go", "a.java", "a.rs"] {
+            assert!(cut(file, &"/* 'a' hit\n".repeat(50_000)).is_some());
+        }
+        assert!(cut("a.rs", &"r###\"a\" hit\n".repeat(50_000)).is_some());
+        assert!(cut("a.cpp", &"R\"(a\" hit\n".repeat(50_000)).is_some());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #[test]
+        fn any_text_is_cut_to_pieces_of_itself(
+            source in r#"(hit|é|a|use |else| |  |\t|\n|\n|\r|\r\n|\x0c|[{}();:`'"\\#]|"{3}|/\*|\*/|//|r#"|R"\(){0,40}"#,
+        ) {
+            for file in ["a.c", "a.js", "a.go", "a.java", "a.rs", "a.py"] {
+                prop_assert!(cut(file, &source).is_none_or(|cut| cut.len() <= source.len()));
+            }
+        }
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! Reads the mentions of one name out of a file.
 
 use std::collections::{BTreeMap, HashMap};
-
 use std::sync::Arc;
 
 use tree_sitter::Node;
@@ -9,8 +8,8 @@ use tree_sitter::Node;
 use super::cache::Cache;
 use super::excerpt::Excerpt;
 use super::grammar::Grammar;
-use super::mention::{Access, Declaration, Link, Mention, Span};
-
+use super::mention::{Access, Declaration, Heir, Link, Mention, Span};
+use super::regions::Regions;
 use super::rules::Space;
 use super::site::{Declared, Level, Site};
 use super::tree::Tree;
@@ -20,6 +19,8 @@ use crate::text::{Text, is_identifier_char, whole_words};
 
 /// The most names that are kept of one type or expression.
 const MAX_LINKS: usize = 6;
+/// How far the end of a declaration's head is looked for in unparsed code.
+const MAX_HEAD_BYTES: usize = 2_000;
 
 /// In source order. `None` once `cancel` fires.
 pub fn cached(
@@ -63,7 +64,7 @@ fn within(hits: &[usize], span: Span) -> &[usize] {
 struct Role {
     space: Option<Space>,
     member: Option<(Access, Vec<Link>)>,
-    heir: Option<Link>,
+    heir: Option<Box<Heir>>,
     declaration: Option<Box<Declaration>>,
 }
 
@@ -104,7 +105,7 @@ impl Reader<'_> {
     fn note_roles<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
         let name = self.name;
         for declared in site.declared(|found| site.text(found) == name) {
-            let (at, heir) = (declared.name, self.link(declared.name));
+            let (at, heir) = (declared.name, self.heir(declared.name, true));
             let declaration = (declared.kind != Kind::Impl).then(|| self.declaration(&declared, node, site));
             match (self.role(at), declaration) {
                 (Some(role), Some(declaration)) => _ = role.declaration.get_or_insert(Box::new(declaration)),
@@ -139,10 +140,10 @@ impl Reader<'_> {
                 .map(|leaf| leaf.node)
                 .or_else(|| inherits.heir.first(node, site))
         {
+            let is_impl = site.rules.declarations.all(node, site).any(|rule| rule.kind == Kind::Impl);
             for base in inherits.base.all(node, site).into_iter().filter_map(|base| site.head_of(base)) {
-                let link = self.link(heir);
-                if let Some(role) = self.role(base) {
-                    role.heir = Some(link);
+                if site.text(base) == name {
+                    self.roles.entry(base.start_byte()).or_default().heir = Some(self.heir(heir, is_impl));
                 }
             }
         }
@@ -183,6 +184,11 @@ impl Reader<'_> {
         Link { name: self.text(node).into(), at: self.span(node).start, is_super: false }
     }
 
+    fn heir(&self, node: Node, is_impl: bool) -> Box<Heir> {
+        let Link { name, at, .. } = self.link(node);
+        Box::new(Heir { range: self.file.range_of(at..at + name.len()), name, is_impl })
+    }
+
     /// The heads of some nodes, with `self` and `super` read as the enclosing type.
     fn links<'t>(&self, nodes: impl IntoIterator<Item = Node<'t>>, site: &Site<'t>) -> Vec<Link> {
         let link = |head| match site.is_super(head) {
@@ -210,10 +216,7 @@ impl Reader<'_> {
             scope: self.excerpt.span(site.scope()),
             enclosing_type: site.enclosing_type().map(|name| self.link(name)),
             module: self.module(at, site),
-            heir: role.heir.map(|heir| {
-                let range = self.file.range_of(heir.at..heir.at + heir.name.len());
-                (heir, range)
-            }),
+            heir: role.heir,
             declaration: role.declaration,
             binding: None,
         };
@@ -264,10 +267,9 @@ impl Reader<'_> {
 
     /// Adds the name wherever it is in text that the grammar left as one token, but for its comments and strings.
     fn add_raw<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
-        let opaque = self.grammar.opaque().into_iter().flat_map(|regex| regex.find_iter(site.text(node).as_bytes()));
-        let opaque: Vec<_> = opaque.map(|found| found.range()).collect();
+        let mut opaque = Regions::of(self.grammar.opaque(), site.text(node));
         for &at in within(self.hits, node.byte_range()) {
-            if !opaque.iter().any(|span| span.contains(&(at - node.start_byte()))) {
+            if !opaque.hold(at - node.start_byte()) {
                 self.guess_role(at, site);
                 self.add(at, Space::Any, site);
             }
@@ -297,7 +299,8 @@ impl Reader<'_> {
             // `&'static T` and `*const T` declare nothing.
             && !source[..keyword.start].ends_with(['\'', '*'])
         {
-            let item = keyword.start..at + self.name.len() + after.find(['{', ';']).unwrap_or(0);
+            let head = after.bytes().take(MAX_HEAD_BYTES).position(|byte| matches!(byte, b'{' | b';'));
+            let item = keyword.start..at + self.name.len() + head.unwrap_or(0);
             role.declaration = Some(Box::new(self.loose(kind, item, site.scope())));
         }
         self.roles.insert(at, role);

@@ -4,14 +4,16 @@ use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::Kind;
 use super::mention::Declaration;
 use super::outline::Outline;
-use super::project::{Found, Project};
+use super::project::{File, Found, Project};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
 use crate::seam::{Location, Note, Position, Uri};
+use crate::text::identifiers;
 
 /// The most types whose own heirs are looked for: each takes a search of the project.
 const MAX_BASES: usize = 32;
@@ -67,7 +69,7 @@ fn sought(project: &Project, subject: &Found) -> Sought {
 pub fn of(project: &Project, subject: &Found) -> Vec<Location> {
     match sought(project, subject) {
         Sought::Nothing => Vec::new(),
-        Sought::Shape(interface) => with_its_methods(project, &interface).iter().map(Found::location).collect(),
+        Sought::Shape(interface) => with_its_methods(project, &interface),
         Sought::Type(name) => heirs(project, &name).into_keys().collect(),
         Sought::Function { name, level, .. } => bodies(project, &name, level).iter().map(Found::location).collect(),
     }
@@ -80,7 +82,10 @@ pub fn derived(project: &Project, subject: &Found) -> Vec<Implementer> {
     };
     match sought(project, subject) {
         Sought::Nothing | Sought::Function { level: Level::Module | Level::Local, .. } => Vec::new(),
-        Sought::Shape(interface) => each(with_its_methods(project, &interface), Evidence::Shape),
+        Sought::Shape(interface) => {
+            let implementer = |location| Implementer { location, evidence: Evidence::Shape };
+            with_its_methods(project, &interface).into_iter().map(implementer).collect()
+        }
         Sought::Type(name) => {
             let implementer = |(location, (_, base))| Implementer { location, evidence: Evidence::Base(base) };
             heirs(project, &name).into_iter().map(implementer).collect()
@@ -117,12 +122,11 @@ fn heirs(project: &Project, name: &str) -> IndexMap<Location, (String, Position)
     for _ in 0..MAX_BASES {
         let Some(base) = bases.pop_front() else { break };
         for found in project.search(project.files(), &base) {
-            let Some((heir, range)) = &found.heir else { continue };
-            let location = Location { uri: Uri::from_path(&found.file), range: *range };
+            let Some(heir) = &found.heir else { continue };
+            let location = Location { uri: Uri::from_path(&found.file), range: heir.range };
             locations.entry(location).or_insert((heir.name.clone(), found.range.start));
             // An `impl` gives its type no heirs: only a declaration passes a base on.
-            let is_declared = || project.follow(&found.file, heir).is_some_and(|heir| heir.declaration.is_some());
-            if is_declared() && seen.insert(heir.name.clone()) {
+            if !heir.is_impl && seen.insert(heir.name.clone()) {
                 bases.push_back(heir.name.clone());
             }
         }
@@ -134,7 +138,7 @@ fn heirs(project: &Project, name: &str) -> IndexMap<Location, (String, Position)
 }
 
 /// The types that have a method of each name that an interface lists.
-fn with_its_methods(project: &Project, interface: &Found) -> Vec<Found> {
+fn with_its_methods(project: &Project, interface: &Found) -> Vec<Location> {
     let outline = project.text(&interface.file).and_then(|text| Outline::of(project.grammar, &text, project.cancel));
     let symbols = outline.map(|outline| outline.symbols).unwrap_or_default();
     let own = symbols.iter().position(|symbol| symbol.name_range == interface.range);
@@ -161,11 +165,26 @@ fn with_its_methods(project: &Project, interface: &Found) -> Vec<Found> {
                 names.retain(|name| owners.contains(name));
             }
         }
-        let declared = names.into_iter().flat_map(|(_, name)| project.declarations(&files, name));
-        implementers.extend(declared.filter(|found| found.declaration.as_ref().is_some_and(|own| own.kind.is_type())));
+        let names: HashSet<_> = names.into_iter().map(|(_, name)| name.as_str()).collect();
+        implementers.extend(types_named(project, &files, &names));
     }
     if methods.is_empty() || !implementers.is_empty() {
         project.note(Note::MethodNamesOnly);
     }
     implementers
+}
+
+/// Where `files` declare types with these names, by name. Each file is parsed once, however many names there are.
+fn types_named(project: &Project, files: &[File], names: &HashSet<&str>) -> Vec<Location> {
+    let in_file = |file: &File| {
+        let text = project.read(file)?;
+        identifiers(text.as_str()).find(|word| names.contains(&text.as_str()[word.clone()]))?;
+        let (symbols, uri) = (Outline::of(project.grammar, &text, project.cancel)?.symbols, Uri::from_path(file));
+        let types =
+            symbols.into_iter().filter(|it| it.parent.is_none() && it.kind.is_type() && names.contains(&*it.name));
+        Some(types.map(move |symbol| (symbol.name, Location { uri: uri.clone(), range: symbol.name_range })))
+    };
+    let mut found: Vec<_> = files.par_iter().filter_map(in_file).flatten_iter().collect();
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found.into_iter().map(|(_, location)| location).collect()
 }

@@ -27,8 +27,7 @@ pub struct Mention {
     pub enclosing_type: Option<Link>,
     /// In an import, the path of the module that it is taken from.
     pub module: Option<String>,
-    /// The type that inherits from it or implements it here, and where that is written.
-    pub heir: Option<(Link, Range)>,
+    pub heir: Option<Box<Heir>>,
     pub declaration: Option<Box<Declaration>>,
     /// The index of the mention in this file that declares it, by the rules of scope.
     pub binding: Option<usize>,
@@ -53,6 +52,15 @@ pub struct Link {
     pub at: usize,
     /// What is meant is the bases of that type.
     pub is_super: bool,
+}
+
+/// The type that inherits from a mention or implements it.
+#[derive(Debug)]
+pub struct Heir {
+    pub name: String,
+    pub range: Range,
+    /// It is named by an `impl` block, and declared elsewhere.
+    pub is_impl: bool,
 }
 
 #[derive(Debug)]

@@ -19,6 +19,7 @@ mod occurrence;
 mod outline;
 mod project;
 mod rank;
+mod regions;
 mod resolve;
 mod rules;
 mod selector;

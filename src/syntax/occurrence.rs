@@ -1,13 +1,11 @@
 //! The places where one file writes one name as code, and how each is written.
 
-use std::ops;
 use std::path::Path;
-
-use regex::bytes::Regex;
 
 use super::Kind;
 use super::grammar::{Grammar, compile};
 use super::mention::{Access, Mention};
+use super::regions::Regions;
 use super::rules::{BareMembers, Rules};
 use super::site::Level;
 use crate::language::Language;
@@ -65,11 +63,10 @@ pub struct Declared {
 /// `mentions` are what the grammar found of the name. Comments and ordinary strings are left out.
 pub(super) fn parsed(name: &str, text: &Text, grammar: &Grammar, mentions: &[Mention]) -> Vec<Occurrence> {
     let (rules, source) = (grammar.rules(), text.as_str());
-    let mut prose = Spans::of(grammar.opaque(), source);
-    let is_in_local_scope = |at| {
-        let mut declarations = mentions.iter().filter_map(|mention| mention.declaration.as_deref());
-        declarations.any(|own| own.level == Level::Local && own.scope.contains(&at))
-    };
+    let mut prose = Regions::of(grammar.opaque(), source);
+    let locals = mentions.iter().filter_map(|mention| mention.declaration.as_deref());
+    let mut local_scopes =
+        Regions::among(locals.filter(|own| own.level == Level::Local).map(|own| own.scope.clone()).collect());
     let occurrence = |at: usize| match mentions.binary_search_by_key(&at, |mention| mention.at) {
         Ok(index) => Some(&mentions[index]).filter(|mention| !mention.is_quoted).map(|mention| Occurrence {
             range: mention.range,
@@ -80,7 +77,7 @@ pub(super) fn parsed(name: &str, text: &Text, grammar: &Grammar, mentions: &[Men
             let (before, after) = (&source[..at], &source[at + name.len()..]);
             let is_quoted_code =
                 rules.quoted.iter().any(|[open, close]| before.ends_with(open) && after.starts_with(close));
-            let may_be_code = !prose.hold(at) || (is_quoted_code && !is_in_local_scope(at));
+            let may_be_code = !prose.hold(at) || (is_quoted_code && !local_scopes.hold(at));
             may_be_code.then(|| Occurrence {
                 range: text.range_of(at..at + name.len()),
                 form: Form::Uncertain,
@@ -99,37 +96,13 @@ pub(super) fn unparsed(name: &str, path: &Path, text: &Text) -> Vec<Occurrence> 
         None => (None, language.and_then(|language| language.prose).or(Some(ANY_COMMENT))),
     };
     let (code, prose, source) = (code.and_then(compile), prose.and_then(compile), text.as_str());
-    let (mut code, mut prose) = (code.map(|code| Spans::of(Some(&code), source)), Spans::of(prose.as_ref(), source));
+    let (mut code, mut prose) =
+        (code.map(|code| Regions::of(Some(&code), source)), Regions::of(prose.as_ref(), source));
     let in_code =
         whole_words(source, name).filter(|&at| code.as_mut().is_none_or(|code| code.hold(at)) && !prose.hold(at));
     in_code
         .map(|at| Occurrence { range: text.range_of(at..at + name.len()), form: Form::Text, original: None })
         .collect()
-}
-
-/// What a regular expression matches: its group if one took part, else the whole match.
-struct Spans(std::iter::Peekable<std::vec::IntoIter<ops::Range<usize>>>);
-
-impl Spans {
-    fn of(regex: Option<&Regex>, source: &str) -> Self {
-        let spans = match regex {
-            None => Vec::new(),
-            Some(regex) if regex.captures_len() == 1 => {
-                regex.find_iter(source.as_bytes()).map(|it| it.range()).collect()
-            }
-            Some(regex) => {
-                let last_group = |groups: regex::bytes::Captures| Some(groups.iter().flatten().last()?.range());
-                regex.captures_iter(source.as_bytes()).filter_map(last_group).collect()
-            }
-        };
-        Self(spans.into_iter().peekable())
-    }
-
-    /// Offsets must be asked in ascending order.
-    fn hold(&mut self, at: usize) -> bool {
-        while self.0.next_if(|span| span.end <= at).is_some() {}
-        self.0.peek().is_some_and(|span| span.contains(&at))
-    }
 }
 
 fn form(name: &str, mention: &Mention, all: &[Mention], text: &Text, rules: &Rules) -> Form {

@@ -22,6 +22,7 @@ use crate::text::{self, ReadError, Text};
 use crate::workspace::{self, Source};
 
 pub type File = Arc<Path>;
+type Mentions = Arc<Vec<Mention>>;
 
 /// A mention, with its file and the other mentions of its name there.
 #[derive(Clone)]
@@ -71,6 +72,8 @@ pub struct Project<'a> {
     places: OnceLock<HashMap<OsString, Vec<PathBuf>>>,
     /// The files that were looked into one by one, so that the query sees one version of each.
     texts: Mutex<HashMap<File, Arc<Text>>>,
+    /// What those files say of each name. The cache keeps nothing large, and would parse such a file at every step.
+    looked_up: Mutex<HashMap<(File, String), Mentions>>,
     /// Why each file that could not be read was passed over.
     skipped: Mutex<BTreeSet<String>>,
     notes: Mutex<IndexSet<Note>>,
@@ -98,6 +101,7 @@ impl<'a> Project<'a> {
             folders: OnceLock::new(),
             places: OnceLock::new(),
             texts,
+            looked_up: Mutex::default(),
             skipped: Mutex::default(),
             notes,
         }
@@ -197,7 +201,8 @@ impl<'a> Project<'a> {
         Some(self.texts.lock().entry(file.clone()).or_insert(text).clone())
     }
 
-    fn read(&self, file: &File) -> Option<Arc<Text>> {
+    /// Unlike [`Self::text`], it does not keep the text.
+    pub fn read(&self, file: &File) -> Option<Arc<Text>> {
         if let Some(text) = self.texts.lock().get(file) {
             return Some(text.clone());
         }
@@ -223,7 +228,15 @@ impl<'a> Project<'a> {
     }
 
     fn mentions(&self, file: &File, name: &str, text: &Text) -> Option<Arc<Vec<Mention>>> {
-        extract::cached(self.cache, name, text, Grammar::of(file)?, self.cancel)
+        let key = (file.clone(), name.to_owned());
+        if let Some(all) = self.looked_up.lock().get(&key) {
+            return Some(all.clone());
+        }
+        let all = extract::cached(self.cache, name, text, Grammar::of(file)?, self.cancel)?;
+        if self.texts.lock().contains_key(file) {
+            self.looked_up.lock().insert(key, all.clone());
+        }
+        Some(all)
     }
 
     /// Every mention of `name` in `files`, in their order.

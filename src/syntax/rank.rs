@@ -124,10 +124,10 @@ impl<'a> Ranker<'a> {
         let mut named = HashMap::new();
         let mut rank = |candidate: &Found, declaration: &Declaration| {
             let owner = declaration.owner.as_deref().unwrap_or_default();
-            let is_named = *named.entry(owner.to_owned()).or_insert_with(|| {
-                owner.is_empty() || text.as_ref().is_some_and(|text| whole_words(text.as_str(), owner).next().is_some())
-            });
             let is_elsewhere = candidate.file != mention.file;
+            let is_written = || text.as_ref().is_some_and(|text| whole_words(text.as_str(), owner).next().is_some());
+            let is_named =
+                owner.is_empty() || !is_elsewhere || *named.entry(owner.to_owned()).or_insert_with(is_written);
             let has_hint = |hint: &String| match mention.module {
                 Some(_) => self.project.inside(&candidate.file).iter().any(|part| part.eq_ignore_ascii_case(hint)),
                 None => owner.to_lowercase().contains(hint),

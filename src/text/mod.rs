@@ -2,12 +2,14 @@
 //!
 //! It must never know a workspace, a provider or a screen.
 
+mod digest;
 mod lines;
 mod read;
 mod utf16;
 mod visible;
 mod word;
 
+pub use digest::sha256_hex;
 pub use lines::{Offset, Text};
 pub use read::{ReadError, read, read_holding};
 pub use utf16::{offset_in_line, utf16_len};

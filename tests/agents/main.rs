@@ -5,6 +5,7 @@
 mod demo;
 mod difference;
 mod dsh;
+mod fuzz;
 mod logs;
 mod mcp;
 mod recording;

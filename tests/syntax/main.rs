@@ -7,6 +7,7 @@ mod hover;
 mod implementations;
 mod limits;
 mod outline;
+mod proportion;
 mod references;
 #[path = "../support/mod.rs"]
 mod support;

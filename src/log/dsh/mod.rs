@@ -146,7 +146,7 @@ impl Session {
         });
         // An agent mostly reads a result after it has asked, and that read is all that the log shows of the file.
         if let Some(query) = self.last_query.filter(|&query| query < index) {
-            log.change(query, |step| self.seen.quote(step));
+            log.quote(query, |step| self.seen.quote(step));
         }
     }
 

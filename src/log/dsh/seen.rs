@@ -8,6 +8,8 @@ use super::events::SourceLine;
 use crate::log::context;
 use crate::log::excerpt::{self, Excerpt, Lines};
 use crate::log::{Action, Step};
+use crate::seam::Position;
+use crate::text::Text;
 
 /// Past this, all is forgotten: an agent asks about what it read lately.
 const MAX_LINES: usize = 100_000;
@@ -47,7 +49,9 @@ impl Seen {
         for (rank, (path, spans)) in context::wanted(step).into_iter().enumerate() {
             let Some(file) = self.files.get(&key(step.root.as_deref(), &path)) else { continue };
             if let (0, Action::Lsp(call), None) = (rank, &step.action, &step.symbol) {
-                step.symbol = file.get(&call.line).and_then(|line| excerpt::name_at(line, call.cursor()));
+                let in_line = Position::new(0, call.character.get() - 1);
+                step.symbol =
+                    file.get(&call.line).and_then(|line| Text::new(&**line).name_under(in_line).map(str::to_owned));
             }
             let lines = spans.into_iter().flat_map(|span| file.range(span));
             let mut lines: Lines = lines.map(|(number, line)| (*number, line.clone())).collect();

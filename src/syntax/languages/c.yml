@@ -15,8 +15,9 @@ foreign: [std]
 comments: ['///', '//!', '//']
 opaque:
   - '//.*'
-  - '/\*(?s:.*?)\*/'
-  - '\bR"\w*\((?s:.*?)\)\w*"'
+  # An unclosed comment runs to the end, or the end would be searched again from each `/*`.
+  - '/\*(?s:.*?)(?:\*/|\z)'
+  - '\bR"\w*\((?s:.*?)(?:\)\w*"|\z)'
   - '"(?:[^"\\\n]|\\(?s:.))*"'
   - '''(?:[^''\\\n]|\\.)*'''
 imports: '(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)'

@@ -11,7 +11,8 @@ index_files: [index]
 comments: ['//']
 opaque:
   - '//.*'
-  - '/\*(?s:.*?)\*/'
+  # An unclosed comment runs to the end, or the end would be searched again from each `/*`.
+  - '/\*(?s:.*?)(?:\*/|\z)'
   - '`(?s:[^`\\]|\\.)*`'
   - '"(?:[^"\\\n]|\\(?s:.))*"'
   - '''(?:[^''\\\n]|\\(?s:.))*'''

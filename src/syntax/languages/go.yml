@@ -8,7 +8,8 @@ modules: {by: manifest, file: go.mod, keyword: module, standard: std}
 comments: ['//']
 opaque:
   - '//.*'
-  - '/\*(?s:.*?)\*/'
+  # An unclosed comment runs to the end, or the end would be searched again from each `/*`.
+  - '/\*(?s:.*?)(?:\*/|\z)'
   - '`[^`]*`'
   - '"(?:[^"\\\n]|\\.)*"'
   - '''(?:[^''\\\n]|\\.)*'''

@@ -7,7 +7,8 @@ bare_members: always
 comments: ['//']
 opaque:
   - '//.*'
-  - '/\*(?s:.*?)\*/'
+  # An unclosed comment runs to the end, or the end would be searched again from each `/*`.
+  - '/\*(?s:.*?)(?:\*/|\z)'
   - '"""(?s:[^\\]|\\.)*?"""'
   - '"(?:[^"\\\n]|\\.)*"'
   - '''(?:[^''\\\n]|\\.)*'''
