@@ -4,7 +4,7 @@
 //! accept the same texts. A strict parser of YAML 1.2 would refuse a `]` that is lined up with its key, which DSH takes.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::Cursor;
 use std::ops::Range;
 
 use libyaml_safer::{Event, EventData, Parser};
@@ -29,8 +29,7 @@ pub(super) struct Spanned {
 impl Spans {
     pub fn of(text: &str) -> Self {
         let mut parser = Parser::new();
-        // The parser panics on some last lines that have no line end.
-        parser.set_input(text.as_bytes().chain(&b"\n"[..]));
+        parser.set_input(Cursor::new(without_panics(text)));
         let (mut spans, mut open, mut anchors) = (Self::default(), Vec::<usize>::new(), HashMap::new());
         loop {
             let Event { data, start_mark, end_mark, .. } = match parser.parse() {
@@ -75,4 +74,14 @@ impl Spans {
     pub fn children<'a>(&'a self, parent: Option<&'a Spanned>) -> impl Iterator<Item = &'a Spanned> {
         parent.into_iter().flat_map(|parent| &parent.children).map(|&child| &self.nodes[child])
     }
+}
+
+/// The parser panics on a tag that touches a comma, as in `[!a, b]`, and on some last lines that have no line end.
+/// This turns such a tag into plain text of the same length, and ends the line.
+fn without_panics(text: &str) -> String {
+    let mend = |word: &str| match word.rsplit_once(',') {
+        Some((before, after)) => format!("{},{after}", before.replace('!', "x")),
+        None => word.to_owned(),
+    };
+    text.split_inclusive([' ', '\t', '\n', '\r']).map(mend).collect::<String>() + "\n"
 }

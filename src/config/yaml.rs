@@ -313,15 +313,24 @@ mod tests {
         assert_eq!(node.get("b").unwrap().spelling.as_deref(), Some("3.10"));
     }
 
+    #[test]
+    fn a_tag_may_touch_a_comma() {
+        let (node, problems) = read("a: [!b, c]\nd: 1");
+        assert_eq!(problems[0].origin.as_ref().unwrap().cursor().to_string(), "1:5");
+        assert_eq!(node.unwrap().get("d").unwrap().origin.cursor().to_string(), "2:4");
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
         #[test]
-        fn both_parsers_accept_the_same_texts(
-            text in r#"(a|é|1|: |:|- |\n|\n  |\r\n|\r|\t| |\[|\]|\{|\}|,|'|"|\\|\\ud800|\\x|&a |\*a|!!js |!|!<|%|%C3|\||>|\? |#|---|\u{85}|\u{feff}){0,14}"#
+        fn any_text_is_read_or_explained(
+            text in r#"(a|é|1|: |:|- |\n|\n  |\r\n|\r|\t| |\[|\]|\{|\}|,|'|"|\\|\\ud800|\\x|&a |\*a|!!js |!|!<|%|%C3|\||>|\? |#|---|\u{85}|\u{2028}|\x1b|\x00|>|\u{feff}){0,14}"#
         ) {
             let (node, problems) = read(&text);
             problems.iter().for_each(|problem| drop(problem.render(crate::config::Style::Plain)));
-            prop_assert!(node.is_none() || Spans::of(&text).error.is_none());
+            prop_assert!(node.is_some() || !problems.is_empty());
+            // A text with a tag may have been mended for the parser of spans.
+            prop_assert!(node.is_none() || text.contains('!') || Spans::of(&text).error.is_none());
         }
     }
 

@@ -7,6 +7,27 @@ use super::mention::{Declaration, Mention, Span};
 use super::rules::{BareMembers, Rules, Space};
 use super::site::Level;
 
+/// The indices of the mentions that declare the name in one scope, in order.
+struct InScope {
+    all: Vec<usize>,
+    /// The same, split by kind and level. A use that cannot mean one of a group can mean none, and skips them all.
+    groups: Vec<Vec<usize>>,
+}
+
+impl InScope {
+    fn new(all: Vec<usize>, mentions: &[Mention]) -> Self {
+        let key = |index: usize| mentions[index].declaration.as_ref().map(|own| (own.kind, own.level));
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for &index in &all {
+            match groups.iter_mut().find(|group| key(group[0]) == key(index)) {
+                Some(group) => group.push(index),
+                None => groups.push(vec![index]),
+            }
+        }
+        Self { all, groups }
+    }
+}
+
 pub fn bind(mentions: &mut [Mention], rules: &Rules) {
     // Outer scopes sort before the scopes inside them.
     let mut scopes: BTreeMap<_, Vec<usize>> = BTreeMap::new();
@@ -21,8 +42,9 @@ pub fn bind(mentions: &mut [Mention], rules: &Rules) {
     scopes.retain(|_, declared| {
         !declared.iter().any(|&index| mentions[index].declaration.as_ref().is_some_and(|own| own.is(|rule| rule.outer)))
     });
-    let mut scopes = scopes.into_iter().map(|((start, Reverse(end), _), declared)| (start..end, declared)).peekable();
-    let mut open: Vec<(Span, Vec<usize>)> = Vec::new();
+    let scopes = scopes.into_iter().map(|((start, Reverse(end), _), all)| (start..end, InScope::new(all, mentions)));
+    let mut scopes = Vec::from_iter(scopes).into_iter().peekable();
+    let mut open: Vec<(Span, InScope)> = Vec::new();
     for index in 0..mentions.len() {
         let at = mentions[index].at;
         // Scopes nest, so those that have ended are the innermost.
@@ -33,9 +55,11 @@ pub fn bind(mentions: &mut [Mention], rules: &Rules) {
         mentions[index].binding = match &mentions[index].declaration {
             Some(own) if !own.is(|rule| rule.outer || rule.embedded) => {
                 let own_scope =
-                    around.find(|(span, declared)| *span == own.scope && declared.binary_search(&index).is_ok());
+                    around.find(|(span, declared)| *span == own.scope && declared.all.binary_search(&index).is_ok());
                 match own_scope {
-                    Some((_, declared)) if own.level == Level::Local && !rules.shadowing => declared.first().copied(),
+                    Some((_, declared)) if own.level == Level::Local && !rules.shadowing => {
+                        declared.all.first().copied()
+                    }
                     Some(_) => Some(index),
                     // An assignment to a name that its function took from outside.
                     None if own.level == Level::Local => look_up(index, &open, mentions, rules),
@@ -64,22 +88,26 @@ fn visible_bare<'a>(mention: &'a Mention, rules: &Rules) -> Option<&'a Declarati
     })
 }
 
-fn look_up(index: usize, open: &[(Span, Vec<usize>)], mentions: &[Mention], rules: &Rules) -> Option<usize> {
+fn look_up(index: usize, open: &[(Span, InScope)], mentions: &[Mention], rules: &Rules) -> Option<usize> {
     let mention = &mentions[index];
-    let sees = |other: &usize| {
-        mentions[*other].declaration.as_ref().is_some_and(|declaration| {
-            let in_reach = declaration.level != Level::Member
-                || rules.bare_members != BareMembers::Directly
-                || (declaration.scope == mention.scope && declaration.item.end <= mention.at);
-            in_reach
-                && is_label(mention) == is_label(&mentions[*other])
-                && declaration.from <= mention.at
-                && mention.admits(declaration.kind, rules.macro_mark.is_some())
+    let needs_its_body = |own: &Declaration| own.level == Level::Member && rules.bare_members == BareMembers::Directly;
+    let may_mean = |group: &&Vec<usize>| {
+        let first = &mentions[group[0]];
+        first.declaration.as_deref().is_some_and(|own| {
+            (!needs_its_body(own) || own.scope == mention.scope)
+                && is_label(mention) == is_label(first)
+                && mention.admits(own.kind, rules.macro_mark.is_some())
         })
     };
+    let has_begun = |other: &usize| {
+        let declaration = mentions[*other].declaration.as_deref();
+        declaration.is_some_and(|own| own.from <= mention.at && (!needs_its_body(own) || own.item.end <= mention.at))
+    };
+    let latest_in =
+        |group: &Vec<usize>| group[..group.partition_point(|&other| other < index)].iter().copied().rfind(has_begun);
     open.iter().rev().find_map(|(_, declared)| {
-        let earlier = &declared[..declared.partition_point(|&other| other < index)];
-        let latest = if rules.shadowing { earlier.iter().copied().rfind(sees) } else { None };
-        latest.or_else(|| declared.iter().copied().find(sees))
+        let groups = || declared.groups.iter().filter(may_mean);
+        let latest = if rules.shadowing { groups().filter_map(latest_in).max() } else { None };
+        latest.or_else(|| groups().filter_map(|group| group.iter().copied().find(has_begun)).min())
     })
 }

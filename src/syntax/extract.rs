@@ -19,6 +19,8 @@ use crate::text::{Text, is_identifier_char, whole_words};
 
 /// The most names that are kept of one type or expression.
 const MAX_LINKS: usize = 6;
+/// Each name in an import holds a copy of the path that leads to it, so only the end of a longer one is kept.
+const MAX_PATH_BYTES: usize = 1_000;
 /// How far the end of a declaration's head is looked for in unparsed code.
 const MAX_HEAD_BYTES: usize = 2_000;
 
@@ -232,15 +234,18 @@ impl Reader<'_> {
                 let path: &mut String = path.get_or_insert_default();
                 let part = selector.as_ref().and_then(|selector| selector.first(node, site));
                 match part.filter(|part| !part.byte_range().contains(&at)).map(|part| site.text(part)) {
-                    Some(quoted) if quoted.starts_with(['"', '\'', '`']) => return Some(unquote(quoted).into()),
-                    Some(part) => path.extend([part, if part.ends_with('.') { "" } else { "." }]),
+                    Some(quoted) if quoted.starts_with(['"', '\'', '`']) => {
+                        return Some(end_of(unquote(quoted)).into());
+                    }
+                    Some(part) => path.extend([end_of(part), if part.ends_with('.') { "" } else { "." }]),
                     None => {}
                 }
             }
         }
         let mut path = path?;
-        let start = source[..at].trim_end_matches(|c| is_identifier_char(c) || c == '.' || c == ':').len();
-        path.push_str(&source[start..at]);
+        let before = end_of(&source[..at]);
+        let start = before.trim_end_matches(|c| is_identifier_char(c) || c == '.' || c == ':').len();
+        path.push_str(&before[start..]);
         Some(path)
     }
 
@@ -321,6 +326,10 @@ impl Reader<'_> {
             doc: None,
         }
     }
+}
+
+fn end_of(path: &str) -> &str {
+    &path[path.ceil_char_boundary(path.len().saturating_sub(MAX_PATH_BYTES))..]
 }
 
 fn unquote(text: &str) -> &str {

@@ -39,6 +39,17 @@ fn nested_calls() {
 }
 
 #[test]
+fn many_declarations_that_no_use_can_mean() {
+    check("a.java", &format!("class $0hit {{ {} }}", "hit hit(hit a) {}".repeat(15_000)), 45_001, 0);
+}
+
+#[test]
+fn a_long_import() {
+    let fixture = Fixture::new(&format!("//- a.rs\nfn $0hit() {{}} use {}a;", "hit::".repeat(20_000)));
+    assert_eq!(fixture.ask(Operation::FindReferences).result.locations().len(), 20_001);
+}
+
+#[test]
 fn many_subtypes_in_one_file() {
     let impls = String::from_iter((0..5_000).map(|n| format!("impl hit for T{n} {{}} ")));
     check("a.rs", &format!("trait $0hit {{}} {impls}"), 5_001, 5_000);
