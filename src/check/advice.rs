@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Plan;
 use super::coverage::Coverage;
-use super::judge::{Fit, Unit};
+use super::judge::{ColumnUnit, RangeFit};
 use super::observe::Seen;
 use super::report::duration;
 use super::trial::{Finding, Trial};
@@ -131,19 +131,19 @@ pub(super) fn finding(slot: &Slot, trial: &Trial, severity: Severity, root: &Pat
         Finding::Misplaced(location, fit) => {
             let place = format!("{}:{}", display_path(&location.uri, Some(root)), Cursor::from(location.range.start));
             let (fault, fix) = match fit {
-                Fit::Unreadable => (
+                RangeFit::Unreadable => (
                     "is in no file here".into(),
                     "a server in a container or on another machine must see the root under the same path",
                 ),
-                Fit::OffByLines(by) => (
+                RangeFit::OffByLines(by) => (
                     format!("is one line too {}", if *by < 0 { "far down" } else { "far up" }),
                     "the server, or a wrapper around it, counts lines differently; the protocol counts from 0",
                 ),
-                Fit::Misses(text) => (
+                RangeFit::Misses(text) => (
                     format!("covers {text:?}, not the name"),
                     "the server has another text of the file, or counts columns from 1: update it, or clear its index",
                 ),
-                Fit::Covers | Fit::Miscounted(_) => return None,
+                RangeFit::Covers | RangeFit::Miscounted(_) => return None,
             };
             about(slot, Field::Command, severity, &format!("the definition of {asked}, {place}, {fault}")).fix(fix)
         }
@@ -173,11 +173,11 @@ pub(super) fn misses(slot: &Slot, coverage: &[Coverage]) -> Option<Problem> {
     ))
 }
 
-pub(super) fn columns(slot: &Slot, unit: Unit) -> Option<Problem> {
+pub(super) fn columns(slot: &Slot, unit: ColumnUnit) -> Option<Problem> {
     let (severity, after) = match unit {
-        Unit::Utf16 => return None,
-        Unit::CodePoints => (Severity::Warning, "an emoji"),
-        Unit::Bytes => (Severity::Error, "any character that is not ASCII"),
+        ColumnUnit::Utf16 => return None,
+        ColumnUnit::CodePoints => (Severity::Warning, "an emoji"),
+        ColumnUnit::Bytes => (Severity::Error, "any character that is not ASCII"),
     };
     let message = format!("it counts columns in {}, not UTF-16 units, so they are wrong after {after}", unit.name());
     Some(

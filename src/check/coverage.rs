@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::subject::{Grounds, Subject};
+use super::trial_name::{Grounds, TrialName};
 use crate::host::{Asking, Host, Mode};
 use crate::seam::{Answer, Location, Operation, ProviderId};
 use crate::tool::{Call, display_path};
@@ -16,7 +16,7 @@ const MAX_FILES: usize = 10;
 /// The references of one name.
 #[derive(Debug, Clone, Serialize)]
 pub struct Coverage {
-    pub subject: Subject,
+    pub subject: TrialName,
     /// How many the server gave.
     pub own: usize,
     /// How many more were confirmed.
@@ -26,15 +26,15 @@ pub struct Coverage {
     pub files: Vec<String>,
 }
 
-pub(super) fn worth_comparing(subjects: &[Subject]) -> Vec<Subject> {
+pub(super) fn worth_comparing(subjects: &[TrialName]) -> Vec<TrialName> {
     let mut names = HashSet::new();
     let sure = subjects.iter().filter(|subject| subject.grounds <= Grounds::Declared && names.insert(&subject.name));
     sure.take(MAX_NAMES).cloned().collect()
 }
 
-pub(super) async fn compare(host: &Host, id: &ProviderId, mut subjects: Vec<Subject>) -> Vec<Coverage> {
+pub(super) async fn compare(host: &Host, id: &ProviderId, mut subjects: Vec<TrialName>) -> Vec<Coverage> {
     subjects.retain(|subject| host.provider_of(&subject.file).is_ok_and(|own| own == *id));
-    let ask = async |subject: &Subject, mode| {
+    let ask = async |subject: &TrialName, mode| {
         host.ask(&Call::new(Operation::FindReferences, &subject.file, subject.cursor), Asking::aside(mode)).await.ok()
     };
     // All of these come first, since completing an answer makes the server load more.
@@ -54,7 +54,7 @@ pub(super) async fn compare(host: &Host, id: &ProviderId, mut subjects: Vec<Subj
 }
 
 impl Coverage {
-    fn of(subject: Subject, own: &Answer, complete: &Answer, host: &Host) -> Self {
+    fn of(subject: TrialName, own: &Answer, complete: &Answer, host: &Host) -> Self {
         let place = |location: &Location| (display_path(&location.uri, Some(host.root())), location.range.start);
         let given: HashSet<_> = own.result.locations().iter().map(place).collect();
         let missed = Vec::from_iter(complete.result.locations().iter().map(place).filter(|it| !given.contains(it)));

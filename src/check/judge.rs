@@ -10,13 +10,13 @@ const MAX_FILE_BYTES: u64 = 50_000_000;
 /// What a server counts columns in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Unit {
+pub enum ColumnUnit {
     Utf16,
     CodePoints,
     Bytes,
 }
 
-impl Unit {
+impl ColumnUnit {
     pub fn name(self) -> &'static str {
         match self {
             Self::Utf16 => "UTF-16 units",
@@ -36,10 +36,10 @@ impl Unit {
 
 /// How a location lies to the name that it should mark.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Fit {
+pub(super) enum RangeFit {
     Covers,
     /// It would, if columns were counted in this.
-    Miscounted(Unit),
+    Miscounted(ColumnUnit),
     /// It would, this many lines further down.
     OffByLines(i32),
     /// What it covers instead.
@@ -48,30 +48,30 @@ pub(super) enum Fit {
     Unreadable,
 }
 
-pub(super) fn fit(location: &Location, name: &str) -> Fit {
+pub(super) fn fit(location: &Location, name: &str) -> RangeFit {
     let text = location.uri.to_path().and_then(|path| text::read(&path, MAX_FILE_BYTES).ok());
-    text.map_or(Fit::Unreadable, |text| fit_in(&text, location.range, name))
+    text.map_or(RangeFit::Unreadable, |text| fit_in(&text, location.range, name))
 }
 
-fn fit_in(text: &Text, range: Range, name: &str) -> Fit {
-    let starts_at = |line: u32, unit: Unit| {
+fn fit_in(text: &Text, range: Range, name: &str) -> RangeFit {
+    let starts_at = |line: u32, unit: ColumnUnit| {
         let line = text.line(line);
         line.match_indices(name).any(|(at, _)| unit.count(&line[..at]) == range.start.character as usize)
     };
     let Position { line, .. } = range.start;
     // Some servers mark only where the name starts, and some the whole declaration.
-    if starts_at(line, Unit::Utf16) {
-        return Fit::Covers;
+    if starts_at(line, ColumnUnit::Utf16) {
+        return RangeFit::Covers;
     }
-    if let Some(unit) = [Unit::CodePoints, Unit::Bytes].into_iter().find(|unit| starts_at(line, *unit)) {
-        return Fit::Miscounted(unit);
+    if let Some(unit) = [ColumnUnit::CodePoints, ColumnUnit::Bytes].into_iter().find(|unit| starts_at(line, *unit)) {
+        return RangeFit::Miscounted(unit);
     }
     if text.slice(range).contains(name) {
-        return Fit::Covers;
+        return RangeFit::Covers;
     }
     let shifted =
-        [-1, 1].into_iter().find(|by| line.checked_add_signed(*by).is_some_and(|it| starts_at(it, Unit::Utf16)));
-    shifted.map_or_else(|| Fit::Misses(text.slice(range).chars().take(40).collect()), Fit::OffByLines)
+        [-1, 1].into_iter().find(|by| line.checked_add_signed(*by).is_some_and(|it| starts_at(it, ColumnUnit::Utf16)));
+    shifted.map_or_else(|| RangeFit::Misses(text.slice(range).chars().take(40).collect()), RangeFit::OffByLines)
 }
 
 /// Whether two locations mark one thing, however each spells the file and however wide its range is.
@@ -92,8 +92,14 @@ mod tests {
         let fit = |line, start, end| {
             fit_in(&text, Range { start: Position::new(line, start), end: Position::new(line, end) }, "name")
         };
-        assert_eq!([fit(1, 6, 10), fit(1, 6, 6), fit(1, 0, 14)], [Fit::Covers, Fit::Covers, Fit::Covers]);
-        assert_eq!([fit(1, 4, 8), fit(1, 11, 15)], [Unit::CodePoints, Unit::Bytes].map(Fit::Miscounted));
-        assert_eq!([fit(2, 6, 10), fit(1, 7, 11)], [Fit::OffByLines(-1), Fit::Misses("ame ".into())]);
+        assert_eq!(
+            [fit(1, 6, 10), fit(1, 6, 6), fit(1, 0, 14)],
+            [RangeFit::Covers, RangeFit::Covers, RangeFit::Covers]
+        );
+        assert_eq!(
+            [fit(1, 4, 8), fit(1, 11, 15)],
+            [ColumnUnit::CodePoints, ColumnUnit::Bytes].map(RangeFit::Miscounted)
+        );
+        assert_eq!([fit(2, 6, 10), fit(1, 7, 11)], [RangeFit::OffByLines(-1), RangeFit::Misses("ame ".into())]);
     }
 }

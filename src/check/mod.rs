@@ -11,9 +11,9 @@ mod plan;
 mod probe;
 mod report;
 mod sample;
-mod subject;
 mod survey;
 mod trial;
+mod trial_name;
 
 use std::path::PathBuf;
 

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::judge::{self, Fit, Unit};
+use super::judge::{self, ColumnUnit, RangeFit};
 use super::observe::{Observer, Seen};
 use super::sample::{self, Sample};
-use super::subject::{self, Grounds, Subject};
 use super::survey::Survey;
 use super::trial::{self, Finding, Trial};
+use super::trial_name::{self, Grounds, TrialName};
 use super::{Plan, ServerReport, Verdict, advice, coverage};
 use crate::config::{Problem, Severity};
 use crate::host::{Host, Slot};
@@ -96,7 +96,7 @@ impl<'a> Probe<'a> {
         Ok(())
     }
 
-    async fn subjects(&self) -> Vec<Subject> {
+    async fn subjects(&self) -> Vec<TrialName> {
         let takes = |file: &&Path| {
             self.mapping()
                 .languages()
@@ -108,10 +108,10 @@ impl<'a> Probe<'a> {
         let pick = move || match (given_file, cursor) {
             // The picked ones tell a fault of the server from a name that is an alias, or has no definition.
             (Some(file), Some(cursor)) => {
-                [vec![subject::given(&root, &file, cursor)], subject::pick(&root, &files, &syntax)].concat()
+                [vec![trial_name::given(&root, &file, cursor)], trial_name::pick(&root, &files, &syntax)].concat()
             }
-            (Some(file), None) => subject::pick(&root, &[file], &syntax),
-            (None, _) => subject::pick(&root, &files, &syntax),
+            (Some(file), None) => trial_name::pick(&root, &[file], &syntax),
+            (None, _) => trial_name::pick(&root, &files, &syntax),
         };
         tokio::task::spawn_blocking(pick).await.unwrap_or_default()
     }
@@ -165,7 +165,7 @@ impl<'a> Probe<'a> {
     }
 
     /// How it counts columns, from a process of its own that is ended again.
-    async fn ask_sample(&self, seen: &mut Seen) -> Result<Option<Unit>, Error> {
+    async fn ask_sample(&self, seen: &mut Seen) -> Result<Option<ColumnUnit>, Error> {
         let mapping = &self.slot.server.mapping;
         let unwritable = |error| Error::new(Code::SourceRefused, format!("a sample file cannot be written: {error}"));
         let sample = Sample::write(mapping).map_err(unwritable)?;
@@ -180,9 +180,9 @@ impl<'a> Probe<'a> {
         let answer = outcome?;
         let above_use = |location: &&Location| Cursor::from(location.range.start).line < sample.call.line;
         Ok(answer.result.locations().iter().find(above_use).and_then(|found| match judge::fit(found, sample::NAME) {
-            Fit::Covers => Some(Unit::Utf16),
-            Fit::Miscounted(unit) => Some(unit),
-            Fit::OffByLines(_) | Fit::Misses(_) | Fit::Unreadable => None,
+            RangeFit::Covers => Some(ColumnUnit::Utf16),
+            RangeFit::Miscounted(unit) => Some(unit),
+            RangeFit::OffByLines(_) | RangeFit::Misses(_) | RangeFit::Unreadable => None,
         }))
     }
 }

@@ -8,9 +8,9 @@ use annotate_snippets::renderer::{AnsiColor, Effects};
 use serde::{Serialize, Serializer};
 
 use super::coverage::Coverage;
-use super::judge::Unit;
+use super::judge::ColumnUnit;
 use super::observe::Seen;
-use super::subject::Subject;
+use super::trial_name::TrialName;
 use crate::config::{self, Problem, Severity, Style, render_problems};
 use crate::host::{Host, Slot};
 use crate::seam::{Answer, Code, Error, Extension, Operation, ProviderId, QueryResult};
@@ -56,15 +56,15 @@ pub struct ServerReport {
     /// Where the command was found.
     pub resolved: Option<String>,
     /// What symwalk found or chose for it, such as a Python environment.
-    pub found: Vec<Found>,
+    pub found: Vec<FoundPath>,
     pub name: Option<String>,
     pub version: Option<String>,
     pub ready_ms: Option<u128>,
     pub loading_ms: Option<u128>,
     pub supports: Option<Vec<Operation>>,
-    pub subject: Option<Subject>,
+    pub subject: Option<TrialName>,
     pub queries: Vec<QueryReport>,
-    pub columns: Option<Unit>,
+    pub columns: Option<ColumnUnit>,
     /// The server's own references of a few names, against the complete ones.
     pub coverage: Vec<Coverage>,
     pub problems: Vec<Problem>,
@@ -87,7 +87,7 @@ pub struct QueryReport {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Found {
+pub struct FoundPath {
     pub what: &'static str,
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
@@ -207,7 +207,7 @@ impl ServerReport {
             (self.name, self.supports) = (info.name, Some(info.operations));
             self.version = info.version.or_else(|| package_version(self.resolved.as_ref()?.as_ref()));
         }
-        self.found = seen.found.iter().map(|it| Found { what: it.label(), path: it.path().into() }).collect();
+        self.found = seen.found.iter().map(|it| FoundPath { what: it.label(), path: it.path().into() }).collect();
         self.ready_ms = seen.time_to_ready().map(|time| time.as_millis());
         self.loading_ms = seen.time_loading().map(|time| time.as_millis());
     }
@@ -256,7 +256,7 @@ impl ServerReport {
                 (query.operation.noun(), format!("{:>7}  {}", milliseconds(query.elapsed_ms), query.summary))
             };
             facts.extend(self.queries.iter().map(query));
-            facts.push(("columns", self.columns.map_or("could not be checked", Unit::name).into()));
+            facts.push(("columns", self.columns.map_or("could not be checked", ColumnUnit::name).into()));
         }
         if !self.coverage.is_empty() {
             let sum = |count: fn(&Coverage) -> usize| self.coverage.iter().map(count).sum::<usize>();

@@ -5,9 +5,9 @@ use std::time::Instant;
 use indexmap::IndexSet;
 
 use super::QueryReport;
-use super::judge::{self, Fit, Unit};
+use super::judge::{self, ColumnUnit, RangeFit};
 use super::observe::Observer;
-use super::subject::{Grounds, Subject};
+use super::trial_name::{Grounds, TrialName};
 use crate::seam::{Code, Error, Location, Note, Operation};
 use crate::tool::Call;
 
@@ -16,7 +16,7 @@ pub(super) enum Finding {
     NoDefinition,
     /// The server does not offer definitions, or answered this with an error.
     Refused(Operation, Error),
-    Misplaced(Location, Fit),
+    Misplaced(Location, RangeFit),
     DeclarationNotReferenced,
     Sound,
 }
@@ -35,7 +35,7 @@ impl Finding {
 }
 
 pub(super) struct Trial {
-    pub subject: Subject,
+    pub subject: TrialName,
     pub queries: Vec<QueryReport>,
     pub definitions: Vec<Location>,
     pub notes: IndexSet<Note>,
@@ -43,13 +43,13 @@ pub(super) struct Trial {
     /// Not all its queries ended in errors.
     pub answered: bool,
     /// What the server was seen to count columns in, if that was not UTF-16.
-    pub miscount: Option<Unit>,
+    pub miscount: Option<ColumnUnit>,
 }
 
 /// Tries subjects until one settles the matter. An error is a failure of the server itself.
 pub(super) async fn run_trials(
     observer: &mut Observer<'_>,
-    subjects: Vec<Subject>,
+    subjects: Vec<TrialName>,
     trials: &mut Vec<Trial>,
 ) -> Result<(), Error> {
     for subject in subjects {
@@ -70,11 +70,11 @@ pub(super) fn best(trials: &[Trial]) -> Option<&Trial> {
 
 impl Trial {
     /// Whether trying `next` is needless. A wrong answer about a sure name is not made good by luck with a doubtful one.
-    fn settles(&self, next: &Subject) -> bool {
+    fn settles(&self, next: &TrialName) -> bool {
         let declared = matches!(self.subject.grounds, Grounds::DeclaredAndCalled | Grounds::Declared);
         match self.finding {
             Finding::Sound => true,
-            Finding::Misplaced(_, Fit::OffByLines(_)) if declared => true,
+            Finding::Misplaced(_, RangeFit::OffByLines(_)) if declared => true,
             Finding::Misplaced(..) | Finding::DeclarationNotReferenced => declared && next.grounds > Grounds::Declared,
             Finding::NoDefinition | Finding::Refused(..) => false,
         }
@@ -115,15 +115,16 @@ impl Trial {
             Operation::GoToDefinition => {
                 self.definitions = found.iter().take(20).cloned().collect();
                 let fits = self.definitions.iter().map(|location| (location, judge::fit(location, &self.subject.name)));
-                self.finding = match fits.min_by_key(|(_, fit)| !matches!(fit, Fit::Covers | Fit::Miscounted(_))) {
-                    None => Finding::NoDefinition,
-                    Some((_, Fit::Covers)) => Finding::Sound,
-                    Some((_, Fit::Miscounted(unit))) => {
-                        self.miscount = Some(unit);
-                        Finding::Sound
-                    }
-                    Some((location, fit)) => Finding::Misplaced(location.clone(), fit),
-                };
+                self.finding =
+                    match fits.min_by_key(|(_, fit)| !matches!(fit, RangeFit::Covers | RangeFit::Miscounted(_))) {
+                        None => Finding::NoDefinition,
+                        Some((_, RangeFit::Covers)) => Finding::Sound,
+                        Some((_, RangeFit::Miscounted(unit))) => {
+                            self.miscount = Some(unit);
+                            Finding::Sound
+                        }
+                        Some((location, fit)) => Finding::Misplaced(location.clone(), fit),
+                    };
             }
             Operation::FindReferences => {
                 let declares = |reference| self.definitions.iter().any(|it| judge::overlap(it, reference));

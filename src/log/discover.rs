@@ -14,7 +14,7 @@ use crate::os::environment::dsh_home;
 const TITLE_PIECES: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Found {
+pub struct DiscoveredLog {
     pub path: PathBuf,
     /// When it was last written.
     pub time: SystemTime,
@@ -23,19 +23,19 @@ pub struct Found {
 }
 
 /// The logs of DSH sessions that ran in the canonical `root` or below it, newest first.
-pub fn discover(root: &Path) -> Vec<Found> {
+pub fn discover(root: &Path) -> Vec<DiscoveredLog> {
     dsh_home().map(|home| discover_in(&home, root)).unwrap_or_default()
 }
 
-fn discover_in(home: &Path, root: &Path) -> Vec<Found> {
+fn discover_in(home: &Path, root: &Path) -> Vec<DiscoveredLog> {
     // The folders' names are lossy, so each header is asked for its root.
     let sessions: Vec<PathBuf> = entries(&home.join("sessions")).flat_map(|project| entries(&project)).collect();
-    let mut found: Vec<Found> = sessions.par_iter().filter_map(|session| describe(session, root)).collect();
+    let mut found: Vec<DiscoveredLog> = sessions.par_iter().filter_map(|session| describe(session, root)).collect();
     found.sort_by_key(|found| Reverse(found.time));
     found
 }
 
-fn describe(session: &Path, root: &Path) -> Option<Found> {
+fn describe(session: &Path, root: &Path) -> Option<DiscoveredLog> {
     let path = live_file(session)?;
     let mut reader = Reader::open(&path).ok()?;
     // A log that cannot be played is listed all the same, and says why when it is chosen.
@@ -50,7 +50,7 @@ fn describe(session: &Path, root: &Path) -> Option<Found> {
     let log = reader.log();
     let task = log.steps.first().and_then(|step| step.task.as_deref()).or(log.task.as_deref());
     let title = log.title.as_deref().or(task).map(str::to_owned);
-    Some(Found { time: path.metadata().ok()?.modified().ok()?, path, title })
+    Some(DiscoveredLog { time: path.metadata().ok()?.modified().ok()?, path, title })
 }
 
 #[cfg(test)]

@@ -11,14 +11,14 @@ use crate::text::{Text, sha256_hex};
 
 /// Longer lines are cut, which keeps minified files out of logs.
 const MAX_LINE_BYTES: usize = 400;
-/// Later lines are left out of [`Excerpt::to_text`], which spends memory on every line before them.
+/// Later lines are left out of [`LogExcerpt::to_text`], which spends memory on every line before them.
 const MAX_LINE: u32 = 5_000_000;
 
 /// Text by one-based line.
 pub(super) type Lines = BTreeMap<NonZeroU32, Arc<str>>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Excerpt {
+pub struct LogExcerpt {
     /// Relative to the step's root, or absolute when outside it.
     pub path: PathBuf,
     /// Of the whole file; only recordings have it.
@@ -27,7 +27,7 @@ pub struct Excerpt {
     pub lines: Lines,
 }
 
-impl Excerpt {
+impl LogExcerpt {
     /// Whether `text` is the file that the agent had, as far as the log can tell.
     pub fn matches(&self, text: &Text) -> bool {
         match &self.sha256 {

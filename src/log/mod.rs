@@ -21,11 +21,11 @@ mod step;
 
 pub use demo::{DemoProject, demo_project};
 pub use difference::{Difference, difference};
-pub use discover::{Found, discover};
+pub use discover::{DiscoveredLog, discover};
 pub use error::LogError;
-pub use excerpt::Excerpt;
-pub use reader::{Progress, Reader};
+pub use excerpt::LogExcerpt;
+pub use reader::{ReadProgress, Reader};
 pub use received::{Hit, NOTE_PREFIX, Received};
 pub use recorder::{RecordError, Recorder};
-pub use source::{Origin, Shown};
+pub use source::{Provenance, Shown};
 pub use step::{Action, Log, Step};

@@ -20,7 +20,7 @@ const MAX_HELD_MEGABYTES: usize = 1000;
 const MAX_STRANGE_LINES: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum ReadProgress {
     More,
     AtEnd,
 }
@@ -31,7 +31,7 @@ pub struct Reader {
     parser: Parser,
     /// What is shown while a rewritten file is read again, so that nobody sees its steps vanish and return.
     previous: Option<Log>,
-    progress: Progress,
+    progress: ReadProgress,
 }
 
 impl Reader {
@@ -58,7 +58,7 @@ impl Reader {
     }
 
     fn new(lines: Lines, path: Option<PathBuf>) -> Self {
-        Self { path, lines, parser: Parser::default(), previous: None, progress: Progress::More }
+        Self { path, lines, parser: Parser::default(), previous: None, progress: ReadProgress::More }
     }
 
     pub fn log(&self) -> &Log {
@@ -70,17 +70,17 @@ impl Reader {
         self.path.as_deref()
     }
 
-    /// Reads for a millisecond or so. Called again after [`Progress::AtEnd`], it follows the file: it costs a few
+    /// Reads for a millisecond or so. Called again after [`ReadProgress::AtEnd`], it follows the file: it costs a few
     /// system calls when nothing has changed, and takes no lock.
-    pub fn read_more(&mut self) -> Result<Progress, LogError> {
+    pub fn read_more(&mut self) -> Result<ReadProgress, LogError> {
         self.follow()?;
-        let progress = if self.read_pieces(SLICE)? { Progress::More } else { self.finish()? };
+        let progress = if self.read_pieces(SLICE)? { ReadProgress::More } else { self.finish()? };
         self.progress = progress;
         Ok(progress)
     }
 
     pub fn read_to_end(&mut self) -> Result<&Log, LogError> {
-        while self.read_more()? == Progress::More {}
+        while self.read_more()? == ReadProgress::More {}
         Ok(self.log())
     }
 
@@ -96,7 +96,7 @@ impl Reader {
         Ok(true)
     }
 
-    fn finish(&mut self) -> Result<Progress, LogError> {
+    fn finish(&mut self) -> Result<ReadProgress, LogError> {
         // A last line may lack only its line end.
         let last = self.lines.partial();
         if last.ends_with(b"}") && serde_json::from_str::<IgnoredAny>(&decode(last)).is_ok() {
@@ -110,14 +110,14 @@ impl Reader {
         log.revision += u64::from(log.unfinished != unfinished);
         log.unfinished = unfinished;
         self.previous = None;
-        Ok(Progress::AtEnd)
+        Ok(ReadProgress::AtEnd)
     }
 
     /// Starts again if the file was rolled back or replaced, or has a newer generation beside it.
     fn follow(&mut self) -> Result<(), LogError> {
         let Some(path) = &self.path else { return Ok(()) };
         // A generation that was named is played to its end first.
-        let live = (self.progress == Progress::AtEnd).then(|| generations::newer_generation(path)).flatten();
+        let live = (self.progress == ReadProgress::AtEnd).then(|| generations::newer_generation(path)).flatten();
         if live.is_none() && self.lines.continues(path) {
             return Ok(());
         }

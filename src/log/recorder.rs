@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::excerpt::{self, Excerpt};
+use super::excerpt::{self, LogExcerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
 use super::{context, lines, source};
 use crate::language::routing_extension;
@@ -130,7 +130,7 @@ impl Recorder {
             let numbers = spans.iter().flat_map(|span| span.start().get()..=span.end().get().min(text.line_count()));
             let line = |number: NonZeroU32| (number, excerpt::cut(text.line(number.get() - 1)).into());
             let lines = numbers.filter_map(NonZeroU32::new).map(line).collect();
-            entry.sources.push(Excerpt { path, sha256: Some(excerpt::hash(&text)), lines });
+            entry.sources.push(LogExcerpt { path, sha256: Some(excerpt::hash(&text)), lines });
         }
     }
 

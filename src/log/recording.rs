@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::error::LineError;
 use super::step::prose;
-use super::{Action, Excerpt, Log, LogError, Received, Step};
+use super::{Action, Log, LogError, LogExcerpt, Received, Step};
 
 pub(super) const VERSION: u64 = 1;
 pub(super) const TYPE_PREFIX: &str = "symwalk/";
@@ -42,7 +42,7 @@ pub(super) struct Entry {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(default)]
-    pub sources: Vec<Excerpt>,
+    pub sources: Vec<LogExcerpt>,
 }
 
 impl Entry {

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use super::context::MAX_HITS;
-use super::{Excerpt, Log, Step};
+use super::{Log, LogExcerpt, Step};
 use crate::text::{self, ReadError, Text};
 use crate::tool::Call;
 
@@ -16,29 +16,29 @@ pub struct Shown {
     /// Where the file is, or would be, on this machine.
     pub path: PathBuf,
     pub text: Text,
-    pub origin: Origin,
+    pub provenance: Provenance,
 }
 
 #[derive(Debug)]
-pub enum Origin {
+pub enum Provenance {
     /// Nothing in the log contradicts the file.
     Disk,
     /// Today's file, which is not what the agent had. The log holds too little of that to show instead.
     Changed,
     /// Only the excerpt's lines are real; the others are empty. `differs`: the file is here, but has changed.
-    Log { excerpt: Excerpt, differs: bool },
+    Log { excerpt: LogExcerpt, differs: bool },
 }
 
 impl Shown {
     pub fn differs(&self) -> bool {
-        matches!(self.origin, Origin::Changed | Origin::Log { differs: true, .. })
+        matches!(self.provenance, Provenance::Changed | Provenance::Log { differs: true, .. })
     }
 
     /// Whether a zero-based line is known.
     pub fn has_line(&self, line: u32) -> bool {
-        match &self.origin {
-            Origin::Disk | Origin::Changed => line < self.text.line_count(),
-            Origin::Log { excerpt, .. } => excerpt.lines.contains_key(&NonZeroU32::MIN.saturating_add(line)),
+        match &self.provenance {
+            Provenance::Disk | Provenance::Changed => line < self.text.line_count(),
+            Provenance::Log { excerpt, .. } => excerpt.lines.contains_key(&NonZeroU32::MIN.saturating_add(line)),
         }
     }
 }
@@ -70,27 +70,27 @@ impl Log {
     pub fn source(&self, step: &Step, path: &Path, root: &Path) -> Result<Shown, ReadError> {
         let name = step.relative(path);
         let path = self.local_path(step, path, root);
-        let covers_step = |excerpt: &Excerpt| {
+        let covers_step = |excerpt: &LogExcerpt| {
             let places = step.place().into_iter().chain(step.hits().iter().take(MAX_HITS).cloned());
             places
                 .filter(|hit| step.relative(hit.path.as_ref()) == name)
                 .all(|hit| excerpt.lines.contains_key(&hit.cursor.line))
         };
         let disk = read(&path);
-        let (text, origin) = match (disk, excerpt_of(step, &name)) {
+        let (text, provenance) = match (disk, excerpt_of(step, &name)) {
             (Ok(text), own) if own.or_else(|| self.nearest_excerpt(step, &name)).is_none_or(|it| it.matches(&text)) => {
-                (text, Origin::Disk)
+                (text, Provenance::Disk)
             }
             (disk, Some(excerpt)) if disk.is_err() || covers_step(excerpt) => {
-                (excerpt.to_text(), Origin::Log { excerpt: excerpt.clone(), differs: disk.is_ok() })
+                (excerpt.to_text(), Provenance::Log { excerpt: excerpt.clone(), differs: disk.is_ok() })
             }
-            (disk, _) => (disk?, Origin::Changed),
+            (disk, _) => (disk?, Provenance::Changed),
         };
-        Ok(Shown { path, text, origin })
+        Ok(Shown { path, text, provenance })
     }
 
     /// What the log last showed of a file before a step, or else first showed after it.
-    fn nearest_excerpt(&self, step: &Step, name: &Path) -> Option<&Excerpt> {
+    fn nearest_excerpt(&self, step: &Step, name: &Path) -> Option<&LogExcerpt> {
         let at = self.steps.iter().position(|other| std::ptr::eq(&**other, step))?;
         let others = self.steps[..at].iter().rev().chain(&self.steps[at..]);
         others.filter(|other| other.root == step.root).find_map(|other| excerpt_of(other, name))
@@ -103,13 +103,13 @@ impl Log {
             let shown = self
                 .source(step, &call.file_path, root)
                 .ok()
-                .filter(|shown| !matches!(shown.origin, Origin::Changed))?;
+                .filter(|shown| !matches!(shown.provenance, Provenance::Changed))?;
             shown.text.name_under(call.cursor().into()).map(str::to_owned)
         })
     }
 }
 
-fn excerpt_of<'a>(step: &'a Step, name: &Path) -> Option<&'a Excerpt> {
+fn excerpt_of<'a>(step: &'a Step, name: &Path) -> Option<&'a LogExcerpt> {
     step.excerpts.iter().find(|excerpt| excerpt.path == name)
 }
 

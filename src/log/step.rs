@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Excerpt, Hit, LogError, Received};
+use super::{Hit, LogError, LogExcerpt, Received};
 use crate::seam::{Operation, Position};
 use crate::tool::Call;
 
@@ -49,7 +49,7 @@ pub struct Step {
     pub symbol: Option<String>,
     /// `None` until the result is in the log.
     pub received: Option<Received>,
-    pub excerpts: Vec<Excerpt>,
+    pub excerpts: Vec<LogExcerpt>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -161,7 +161,7 @@ impl Step {
 
     /// The part of the weight that was taken from source files.
     fn quoted_weight(&self) -> usize {
-        self.excerpts.iter().map(Excerpt::weight).sum::<usize>() + self.symbol.as_ref().map_or(0, String::len)
+        self.excerpts.iter().map(LogExcerpt::weight).sum::<usize>() + self.symbol.as_ref().map_or(0, String::len)
     }
 }
 

@@ -14,13 +14,13 @@ const WORK: Duration = Duration::from_millis(30);
 
 /// One reading of a process and its descendants.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Sample {
+pub struct ActivitySample {
     pub cpu: Duration,
     /// A thread is running, or waiting for a core or the disk. On a loaded machine that is the only sign of work.
     pub runnable: bool,
 }
 
-impl Sample {
+impl ActivitySample {
     /// `None` where `/proc` does not tell.
     pub fn of(leader: u32) -> Option<Self> {
         let mut sample = Self::default();
@@ -35,7 +35,7 @@ impl Sample {
 /// Follows one server through a wait.
 pub struct Activity {
     leader: u32,
-    recent: VecDeque<Sample>,
+    recent: VecDeque<ActivitySample>,
     idle: Duration,
 }
 
@@ -48,7 +48,7 @@ impl Activity {
     /// which we could not look does not count.
     pub fn idle(&mut self, interval: Duration) -> Duration {
         self.idle += interval;
-        if let Some(sample) = Sample::of(self.leader) {
+        if let Some(sample) = ActivitySample::of(self.leader) {
             self.recent.push_back(sample);
             if self.recent.len() > WINDOW {
                 self.recent.pop_front();

@@ -7,7 +7,7 @@ pub use system::{Queue, Watches, allowance};
 
 #[derive(Debug)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-pub enum Report {
+pub enum FolderReport {
     /// A file was created or written.
     Written(PathBuf),
     Removed(PathBuf),
@@ -25,7 +25,7 @@ mod system {
 
     use nix::sys::inotify::{AddWatchFlags as Flags, InitFlags, Inotify, InotifyEvent, WatchDescriptor};
 
-    use super::Report;
+    use super::FolderReport;
 
     /// Half of the user's watches: servers and editors draw on the same pool.
     pub fn allowance() -> usize {
@@ -92,26 +92,26 @@ mod system {
         }
 
         /// Some of the queued reports, or `None` if there are none.
-        pub fn read(&mut self) -> Option<Vec<Report>> {
+        pub fn read(&mut self) -> Option<Vec<FolderReport>> {
             let events = self.queue.0.as_ref()?.read_events().ok()?;
             Some(events.into_iter().filter_map(|event| self.report(event)).collect())
         }
 
-        fn report(&mut self, InotifyEvent { wd, mask, name, .. }: InotifyEvent) -> Option<Report> {
+        fn report(&mut self, InotifyEvent { wd, mask, name, .. }: InotifyEvent) -> Option<FolderReport> {
             if mask.contains(Flags::IN_Q_OVERFLOW) {
-                return Some(Report::Overflow);
+                return Some(FolderReport::Overflow);
             }
             let folder = self.folders.get(&wd)?.clone();
             let Some(name) = name else {
                 self.remove(&folder);
-                return Some(Report::Folder(PathBuf::from(&*folder)));
+                return Some(FolderReport::Folder(PathBuf::from(&*folder)));
             };
             Some(if mask.contains(Flags::IN_ISDIR) {
-                Report::Folder(folder.join(name))
+                FolderReport::Folder(folder.join(name))
             } else if mask.intersects(Flags::IN_DELETE | Flags::IN_MOVED_FROM) {
-                Report::Removed(folder.join(name))
+                FolderReport::Removed(folder.join(name))
             } else {
-                Report::Written(folder.join(name))
+                FolderReport::Written(folder.join(name))
             })
         }
     }
@@ -159,7 +159,7 @@ mod system {
 
         pub fn clear(&mut self) {}
 
-        pub fn read(&mut self) -> Option<Vec<super::Report>> {
+        pub fn read(&mut self) -> Option<Vec<super::FolderReport>> {
             None
         }
     }

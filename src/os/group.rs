@@ -19,9 +19,9 @@ pub fn leader(program: impl AsRef<std::ffi::OsStr>) -> Command {
 
 /// The group of a [`leader`], by its process id.
 #[derive(Debug, Clone, Copy)]
-pub struct Group(pub u32);
+pub struct ProcessGroup(pub u32);
 
-impl Group {
+impl ProcessGroup {
     pub fn terminate(self) {
         self.send(Some(Signal::SIGTERM));
     }

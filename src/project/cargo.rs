@@ -12,13 +12,13 @@ pub const MANIFEST: &str = "Cargo.toml";
 
 #[derive(Default, Deserialize)]
 pub struct Manifest {
-    pub package: Option<Package>,
+    pub package: Option<CargoPackage>,
     workspace: Option<Workspace>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Package {
+pub struct CargoPackage {
     pub name: String,
     /// A path, or whether there is a `build.rs`.
     build: Option<toml::Value>,
@@ -40,7 +40,7 @@ impl Manifest {
     }
 }
 
-impl Package {
+impl CargoPackage {
     /// Where its build script is, or would be, relative to its folder.
     pub fn build_script(&self) -> Option<&str> {
         match &self.build {

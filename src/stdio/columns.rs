@@ -9,13 +9,13 @@ use crate::text::Text;
 
 /// What a server's columns count.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Unit {
+pub enum ServerColumns {
     #[default]
     Utf16,
     CodePoint,
 }
 
-impl Unit {
+impl ServerColumns {
     pub fn to_server(self, position: Position, text: &Text) -> Position {
         let line = text.line(position.line);
         match self {
@@ -68,8 +68,8 @@ mod tests {
     #[test]
     fn code_points_become_utf16_and_back() {
         let text = Text::new("'😀😀'; x = 1");
-        assert_eq!(Unit::CodePoint.to_server(Position::new(0, 8), &text), Position::new(0, 6));
-        assert_eq!(Unit::CodePoint.to_seam(span(6, 7), &text), span(8, 9));
+        assert_eq!(ServerColumns::CodePoint.to_server(Position::new(0, 8), &text), Position::new(0, 6));
+        assert_eq!(ServerColumns::CodePoint.to_seam(span(6, 7), &text), span(8, 9));
     }
 
     #[test]

@@ -28,13 +28,13 @@ use super::context::Context;
 use super::framing::{self, Frame, Framer};
 use super::incoming::{self, Located, Message, Refusal};
 use super::launch::Launch;
-use super::outgoing::{Answer, Call};
+use super::outgoing::{RpcAnswer, RpcCall};
 use super::process::{Pipes, Process};
 use super::protocol::{self, Abilities, Payload};
 use super::remarks::{Tail, sentence};
 use super::settings::resolve_command;
 use super::status::Status;
-use crate::os::activity::Sample;
+use crate::os::activity::ActivitySample;
 use crate::seam::{Code, Detail, Direction, Error, ServerEventKind};
 
 /// How much of a message an event quotes.
@@ -130,7 +130,7 @@ impl Connection {
             let why = format!("counts columns in {}, and only utf-16 was offered", sentence(encoding));
             return self.fail(Code::StartFailed, why);
         }
-        let startup_cpu = Sample::of(self.pid).unwrap_or_default().cpu;
+        let startup_cpu = ActivitySample::of(self.pid).unwrap_or_default().cpu;
         self.notify(notification::Initialized::METHOD, json!({}));
         if !settings.configuration.is_null() {
             // Some servers never ask for their settings.
@@ -174,7 +174,7 @@ impl Connection {
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {
-        self.send(method, &Call::new(None, method, params));
+        self.send(method, &RpcCall::new(None, method, params));
     }
 
     /// `params` is given the request's id. Dropping the future cancels the request.
@@ -192,7 +192,7 @@ impl Connection {
         let (sender, response) = oneshot::channel();
         self.pending.lock().insert(id, sender);
         let _cancellation = Cancellation(self, id);
-        self.send(method, &Call::new(Some(id), method, params(id)));
+        self.send(method, &RpcCall::new(Some(id), method, params(id)));
         tokio::select! {
             biased;
             Ok(response) = response => Ok(response),
@@ -358,7 +358,7 @@ impl Connection {
         });
         if let Some(id) = id {
             let outcome = incoming::answer(&method, params, &self.context.settings, &self.context.root);
-            self.send("reply", &Answer::new(id, outcome));
+            self.send("reply", &RpcAnswer::new(id, outcome));
         }
         Ok(())
     }

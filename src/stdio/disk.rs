@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use parking_lot::Mutex;
 
 use super::context::Context;
-use super::launch::{Launch, Setup};
+use super::launch::{Launch, LaunchSetup};
 use crate::language::Roots;
 use crate::project::{BuildInputs, Packages};
 use crate::workspace::{Change, Changes, IgnoredSources, Subscription, Watcher, changed_since};
@@ -29,7 +29,7 @@ pub struct Disk {
 }
 
 struct Baseline {
-    setup: Setup,
+    setup: LaunchSetup,
     packages: Packages,
     ignored: IgnoredSources,
     build_scripts: Option<BuildScripts>,
@@ -79,7 +79,7 @@ impl Disk {
         let mut baseline = self.baseline.lock();
         self.watcher.catch_up();
         let Some(Baseline { setup, packages, ignored, build_scripts }) = &mut *baseline else { return };
-        let needs_restart = Setup::find(&self.context) != *setup
+        let needs_restart = LaunchSetup::find(&self.context) != *setup
             || packages.have_changed(asked)
             || build_scripts.as_mut().zip(first_answer).is_some_and(|(scripts, ran)| self.inputs_changed(scripts, ran));
         let ignored = ignored.take();

@@ -19,13 +19,13 @@ const LOCK_FILE: &str = "Cargo.lock";
 
 /// What the disk decides about a launch. A process whose setup has changed is replaced.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Setup {
+pub struct LaunchSetup {
     environment: Option<PathBuf>,
     database: Option<Database>,
     database_stamp: Option<Stamp>,
 }
 
-impl Setup {
+impl LaunchSetup {
     pub fn find(context: &Context) -> Self {
         let project = &context.project;
         let environment = context.takes(Roots::PythonProject).then(|| project.python_environment()).flatten();
@@ -67,7 +67,7 @@ pub struct Launch {
     /// The whole environment.
     pub env: BTreeMap<OsString, OsString>,
     pub found: Vec<Discovery>,
-    pub setup: Setup,
+    pub setup: LaunchSetup,
     pub cache: Option<ProjectCache>,
     pub index: Option<StoredIndex>,
     /// Cargo's output folder.
@@ -81,7 +81,7 @@ impl Launch {
             args: settings.args.iter().map(OsString::from).collect(),
             env: settings.environment().collect(),
             found: vec![Discovery::ProjectRoot(context.project.root.clone())],
-            setup: Setup::find(context),
+            setup: LaunchSetup::find(context),
             cache: None,
             index: None,
             target: None,

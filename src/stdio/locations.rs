@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::columns::{self, Unit};
+use super::columns::{self, ServerColumns};
 use crate::seam::{Location, Range, Uri};
 use crate::text::{self, Text};
 
 /// Mends `locations`, and returns the canonical paths of the existing files that they name.
-pub fn normalise(locations: &mut Vec<Location>, root: &Path, unit: Unit, size_limit: u64) -> Vec<PathBuf> {
+pub fn normalise(locations: &mut Vec<Location>, root: &Path, unit: ServerColumns, size_limit: u64) -> Vec<PathBuf> {
     let mut files = Files { root, folders: HashMap::new(), numbers: HashMap::new(), all: Vec::new() };
     let mut kept = Vec::with_capacity(locations.len());
     // Servers list a file's locations together, so most of the work is done once for each run.
@@ -75,10 +75,11 @@ struct File {
 }
 
 impl File {
-    fn mend(&self, range: Range, unit: Unit, size_limit: u64) -> Range {
+    fn mend(&self, range: Range, unit: ServerColumns, size_limit: u64) -> Range {
         let Some(path) = &self.path else { return range };
         let bom = range.start.line == 0 && *self.has_bom.get_or_init(|| columns::has_bom(path));
-        let text = (bom || unit != Unit::Utf16).then(|| self.text.get_or_init(|| text::read(path, size_limit).ok()));
+        let text =
+            (bom || unit != ServerColumns::Utf16).then(|| self.text.get_or_init(|| text::read(path, size_limit).ok()));
         let Some(Some(text)) = text else { return range };
         let range = unit.to_seam(range, text);
         if bom { columns::without_bom(range, text) } else { range }
@@ -111,7 +112,7 @@ mod tests {
             };
             let mut locations: Vec<_> = sent.into_iter().map(location).collect();
             let expected = Vec::from_iter(indexmap::IndexSet::<_>::from_iter(locations.clone()));
-            normalise(&mut locations, Path::new("/"), Unit::Utf16, 0);
+            normalise(&mut locations, Path::new("/"), ServerColumns::Utf16, 0);
             prop_assert_eq!(locations, expected);
         }
     }

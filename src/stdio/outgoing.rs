@@ -11,7 +11,7 @@ use super::incoming::Refusal;
 const VERSION: &str = "2.0";
 
 #[derive(Serialize)]
-pub struct Call<'a, P> {
+pub struct RpcCall<'a, P> {
     jsonrpc: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<u64>,
@@ -20,7 +20,7 @@ pub struct Call<'a, P> {
     params: Option<P>,
 }
 
-impl<'a, P> Call<'a, P> {
+impl<'a, P> RpcCall<'a, P> {
     /// With no id it is a notification.
     pub fn new(id: Option<u64>, method: &'a str, params: P) -> Self {
         // These two take none, and strict servers refuse a null.
@@ -30,7 +30,7 @@ impl<'a, P> Call<'a, P> {
 }
 
 #[derive(Serialize)]
-pub struct Answer<'a> {
+pub struct RpcAnswer<'a> {
     jsonrpc: &'static str,
     id: &'a RawValue,
     #[serde(flatten)]
@@ -44,7 +44,7 @@ enum Outcome {
     Error(Refusal),
 }
 
-impl<'a> Answer<'a> {
+impl<'a> RpcAnswer<'a> {
     pub fn new(id: &'a RawValue, outcome: Result<Value, Refusal>) -> Self {
         Self { jsonrpc: VERSION, id, outcome: outcome.map_or_else(Outcome::Error, Outcome::Result) }
     }

@@ -9,7 +9,7 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::{sleep, timeout};
 
 use super::launch::Launch;
-use crate::os::group::{self, Group};
+use crate::os::group::{self, ProcessGroup};
 
 const SWEEP_POLL: Duration = Duration::from_millis(5);
 
@@ -22,7 +22,7 @@ pub struct Pipes {
 /// Dropping it kills the group.
 pub struct Process {
     leader: Child,
-    group: Group,
+    group: ProcessGroup,
     guard: Option<Child>,
     swept: bool,
 }
@@ -38,11 +38,11 @@ impl Process {
         else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        let mut guard = Command::from(Group(id).guard());
+        let mut guard = Command::from(ProcessGroup(id).guard());
         guard.kill_on_drop(true);
         // Where there is no shell, the server still sees its input close.
         let guard = guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-        Ok((Self { leader, group: Group(id), guard, swept: false }, Pipes { stdin, stdout, stderr }))
+        Ok((Self { leader, group: ProcessGroup(id), guard, swept: false }, Pipes { stdin, stdout, stderr }))
     }
 
     pub fn id(&self) -> u32 {

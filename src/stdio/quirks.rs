@@ -1,11 +1,11 @@
 //! Where a known server departs from the protocol without saying so. It is known by what it announces.
 
-use super::columns::Unit;
+use super::columns::ServerColumns;
 use crate::seam::{QueryResult, ServerInfo};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Quirks {
-    pub columns: Unit,
+    pub columns: ServerColumns,
     /// It ignores our word that a file was created, and forgets the file again when it is closed.
     pub misses_new_files: bool,
     /// Once it has seen that a file is deleted, it may never take the file back into its project.
@@ -24,7 +24,7 @@ impl Quirks {
             Some("basedpyright") => Self { misses_new_files: true, ..Self::default() },
             Some("clangd") => Self { indexes_in_background: true, ..Self::default() },
             Some("gopls") => Self { slow_to_shut_down: true, ..Self::default() },
-            Some("pylsp") => Self { columns: Unit::CodePoint, ..Self::default() },
+            Some("pylsp") => Self { columns: ServerColumns::CodePoint, ..Self::default() },
             Some("sumneko.lua") => Self { misses_new_files: true, loads_without_pause: true, ..Self::default() },
             // typescript-language-server gives no name.
             _ => Self {
@@ -47,5 +47,5 @@ pub fn is_unresolved(result: &QueryResult) -> bool {
 
 /// Whether the provider converts this server's columns, which other clients take for UTF-16.
 pub fn counts_code_points(server: &ServerInfo) -> bool {
-    Quirks::of(server, &[]).columns == Unit::CodePoint
+    Quirks::of(server, &[]).columns == ServerColumns::CodePoint
 }

@@ -10,7 +10,7 @@ use super::connection::Connection;
 use super::protocol::Abilities;
 use super::remarks::Weight;
 use super::status::{Claim, Status};
-use crate::os::activity::{self, Activity, Sample};
+use crate::os::activity::{self, Activity, ActivitySample};
 use crate::seam::Error;
 
 /// Samples start at the first interval, for servers that have nothing to load, and slow to the second.
@@ -57,7 +57,8 @@ pub async fn loaded(connection: &Connection, abilities: &Abilities) -> Result<Lo
             let (announced, startup_cpu) =
                 (status.work.announcements > 0 && !status.work.is_busy(), status.startup_cpu);
             drop(status);
-            announced || Sample::of(connection.pid).is_some_and(|sample| sample.cpu >= startup_cpu + LOADING_WORK)
+            announced
+                || ActivitySample::of(connection.pid).is_some_and(|sample| sample.cpu >= startup_cpu + LOADING_WORK)
         };
         if blocked_samples > 1 || (idle >= pause.min(patience) && has_worked()) {
             return Some(Loaded::Shown);
@@ -73,7 +74,7 @@ pub async fn loaded(connection: &Connection, abilities: &Abilities) -> Result<Lo
 async fn late_announcement(connection: &Connection) {
     let began = Instant::now();
     while connection.status().work.announcements == 0 && began.elapsed() < OVERTAKING {
-        let runnable = Sample::of(connection.pid).is_some_and(|sample| sample.runnable);
+        let runnable = ActivitySample::of(connection.pid).is_some_and(|sample| sample.runnable);
         if !runnable {
             break;
         }

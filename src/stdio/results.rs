@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tokio::task::spawn_blocking;
 
-use super::columns::Unit;
+use super::columns::ServerColumns;
 use super::context::Context;
 use super::locations;
 use super::protocol::{self, Locations, Payload};
@@ -19,7 +19,7 @@ pub async fn convert(
     context: &Arc<Context>,
     question: &Question<'_>,
     payload: Payload,
-    unit: Unit,
+    unit: ServerColumns,
 ) -> Result<(QueryResult, Vec<PathBuf>), Error> {
     let malformed = |error: serde_json::Error, json: &str| {
         let (method, json) = (protocol::method(question.operation), sentence(json));

@@ -8,7 +8,7 @@ use lsp_types::notification::{DidChangeWatchedFiles, DidCloseTextDocument, DidOp
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
-use super::columns::Unit;
+use super::columns::ServerColumns;
 use super::connection::{Connection, Response};
 use super::context::Context;
 use super::final_definition::is_final;
@@ -100,7 +100,7 @@ impl Server {
     }
 
     /// The settled result. The document is left open: see [`Server::close`].
-    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Payload, Unit), Error> {
+    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Payload, ServerColumns), Error> {
         self.asking = false;
         let abilities = self.connection.until(|status| status.abilities.clone()).await?;
         self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;

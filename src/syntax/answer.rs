@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::grammar::Grammar;
 use super::mention::{Access, Mention};
 use super::modules::{self, Whereabouts};
-use super::project::{File, Found, Project};
+use super::project::{File, Found, ProjectFiles};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
 use super::{MAX_BYTES, hover, implementations};
@@ -25,7 +25,7 @@ pub fn in_project<T>(
     reach: Reach,
     cache: &Cache<Vec<Mention>>,
     cancel: &Cancel,
-    work: impl FnOnce(&Project, usize) -> T,
+    work: impl FnOnce(&ProjectFiles, usize) -> T,
 ) -> Result<(T, Vec<Note>), Error> {
     let root = workspace::canonical_root(&request.workspace_root)?;
     let source = workspace::read_source(request, &root, MAX_BYTES, |_| reach == Reach::Dependencies)?;
@@ -33,12 +33,12 @@ pub fn in_project<T>(
         Error::new(Code::Unavailable, format!("{} is in no language that can be read by name", source.path.display()))
     })?;
     let Offset(at) = source.text.offset(request.position);
-    let project = Project::new(&root, source, grammar, cache, cancel);
+    let project = ProjectFiles::new(&root, source, grammar, cache, cancel);
     let found = work(&project, at);
     cancel.reason().map_or_else(|| Ok((found, project.into_notes())), |reason| Err(reason.into()))
 }
 
-fn result(project: &Project, operation: Operation, at: usize) -> QueryResult {
+fn result(project: &ProjectFiles, operation: Operation, at: usize) -> QueryResult {
     let subject = subject(project, at);
     let listed = |locations| QueryResult::Locations { resolved_workspace_uri: Uri::from_path(project.root), locations };
     let import = subject.is_none().then(|| imported_module(project, at)).flatten();
@@ -58,7 +58,7 @@ fn result(project: &Project, operation: Operation, at: usize) -> QueryResult {
 }
 
 /// The name at an offset, or the one that ends there.
-pub fn subject(project: &Project, at: usize) -> Option<Found> {
+pub fn subject(project: &ProjectFiles, at: usize) -> Option<Found> {
     let text = project.text(&project.origin)?;
     let source = text.as_str();
     let sigil = source[at..].starts_with(['#', '~']).then_some(at + 1);
@@ -77,14 +77,14 @@ fn start_of(file: &File) -> Location {
 }
 
 /// The path of an import at an offset.
-fn imported_module(project: &Project, at: usize) -> Option<String> {
+fn imported_module(project: &ProjectFiles, at: usize) -> Option<String> {
     modules::imports(project, &project.origin)
         .into_iter()
         .find(|(span, _)| span.contains(&at))
         .map(|(_, module)| module)
 }
 
-fn module_file(project: &Project, module: &str) -> Option<Location> {
+fn module_file(project: &ProjectFiles, module: &str) -> Option<Location> {
     match modules::locate(project, &project.origin, module) {
         Whereabouts::Files(files) => files.first().map(start_of),
         Whereabouts::Foreign | Whereabouts::Unknown => {
@@ -95,7 +95,7 @@ fn module_file(project: &Project, module: &str) -> Option<Location> {
 }
 
 /// Resolves the subject, and says why if that finds nothing in the project.
-fn meaning(project: &Project, subject: &Found) -> Meaning {
+fn meaning(project: &ProjectFiles, subject: &Found) -> Meaning {
     let (meaning, name) = (Resolver::new(project).resolve(subject), &subject.name);
     match &meaning {
         Meaning::Foreign(_) => project.note(Note::FromOutsideProject(name.to_string())),
@@ -112,7 +112,7 @@ fn import_of(subject: &Found) -> Option<Found> {
     subject.binding.map(|index| subject.sibling(index)).filter(|binding| binding.module.is_some())
 }
 
-fn definitions(project: &Project, subject: &Found) -> Vec<Location> {
+fn definitions(project: &ProjectFiles, subject: &Found) -> Vec<Location> {
     let is_whole =
         |import: &Found| !import.is_quoted && import.declaration.as_ref().is_some_and(|own| own.is(|rule| rule.whole));
     let found = match meaning(project, subject) {
@@ -134,7 +134,7 @@ fn local(found: &Found) -> Option<usize> {
     found.binding.filter(|&index| found.all[index].declaration.as_ref().is_some_and(|own| own.level == Level::Local))
 }
 
-fn references(project: &Project, subject: &Found) -> Vec<Location> {
+fn references(project: &ProjectFiles, subject: &Found) -> Vec<Location> {
     let uses = |found: &Found| -> Vec<_> { found.siblings().filter(|other| other.binding == found.binding).collect() };
     if local(subject).is_some() {
         return uses(subject).iter().map(Found::location).collect();
@@ -157,7 +157,7 @@ fn references(project: &Project, subject: &Found) -> Vec<Location> {
     found.chunk_by(|a, b| a.file.as_os_str() == b.file.as_os_str()).flat_map(in_file).collect()
 }
 
-fn describe(project: &Project, subject: &Found) -> Option<Hover> {
+fn describe(project: &ProjectFiles, subject: &Found) -> Option<Hover> {
     let contents = match meaning(project, subject) {
         Meaning::Declared(found) => hover::describe(project, &found),
         Meaning::Guessed(found) => {

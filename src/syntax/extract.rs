@@ -11,7 +11,7 @@ use super::grammar::Grammar;
 use super::mention::{Access, Declaration, Heir, Link, Mention, Span};
 use super::regions::Regions;
 use super::rules::Space;
-use super::site::{Declared, Level, Site};
+use super::site::{DeclaredName, Level, Site};
 use super::tree::Tree;
 use super::{Kind, binding};
 use crate::seam::Cancel;
@@ -151,7 +151,7 @@ impl Reader<'_> {
         }
     }
 
-    fn declaration<'t>(&self, declared: &Declared<'t>, item: Node<'t>, site: &Site<'t>) -> Declaration {
+    fn declaration<'t>(&self, declared: &DeclaredName<'t>, item: Node<'t>, site: &Site<'t>) -> Declaration {
         let rule = declared.rule;
         let holders = [Some(item), item.child_by_field_name("value"), item.child_by_field_name("right")];
         let body = holders.into_iter().flatten().find_map(|node| node.child_by_field_name("body"));

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::grammar::Grammar;
 use super::mention::Declaration;
-use super::project::{Found, Project};
+use super::project::{Found, ProjectFiles};
 use crate::text::{Offset, Text};
 
 const MAX_SIGNATURE_LINES: usize = 16;
@@ -12,7 +12,7 @@ const MAX_SIGNATURE_BYTES: usize = 2000;
 const ATTRIBUTES: [&str; 4] = ["#[", "@", "template", "[["];
 
 /// The signature of the first declaration, with the first documentation that any has: in C that is the prototype's.
-pub fn describe(project: &Project, found: &[Found]) -> Option<String> {
+pub fn describe(project: &ProjectFiles, found: &[Found]) -> Option<String> {
     let first = found.first()?;
     let code = signature(first, first.declaration.as_ref()?, &*project.text(&first.file)?);
     let code = fenced(Grammar::of(&first.file)?.fence(), &code);

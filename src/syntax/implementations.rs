@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Kind;
 use super::mention::Declaration;
 use super::outline::Outline;
-use super::project::{File, Found, Project};
+use super::project::{File, Found, ProjectFiles};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
 use crate::seam::{Location, Note, Position, Uri};
@@ -47,7 +47,7 @@ enum Sought {
     },
 }
 
-fn sought(project: &Project, subject: &Found) -> Sought {
+fn sought(project: &ProjectFiles, subject: &Found) -> Sought {
     let meant = match Resolver::new(project).resolve(subject) {
         Meaning::Declared(found) | Meaning::Guessed(found) => found.into_iter().next(),
         Meaning::Module(_) => return Sought::Nothing,
@@ -66,7 +66,7 @@ fn sought(project: &Project, subject: &Found) -> Sought {
 }
 
 /// For a function, every body of its name.
-pub fn of(project: &Project, subject: &Found) -> Vec<Location> {
+pub fn of(project: &ProjectFiles, subject: &Found) -> Vec<Location> {
     match sought(project, subject) {
         Sought::Nothing => Vec::new(),
         Sought::Shape(interface) => with_its_methods(project, &interface),
@@ -76,7 +76,7 @@ pub fn of(project: &Project, subject: &Found) -> Vec<Location> {
 }
 
 /// For a method, only the bodies in types that derive from its own.
-pub fn derived(project: &Project, subject: &Found) -> Vec<Implementer> {
+pub fn derived(project: &ProjectFiles, subject: &Found) -> Vec<Implementer> {
     let each = |found: Vec<Found>, evidence| {
         found.iter().map(|it| Implementer { location: it.location(), evidence }).collect()
     };
@@ -107,7 +107,7 @@ pub fn derived(project: &Project, subject: &Found) -> Vec<Implementer> {
 }
 
 /// The functions of a name that have a body.
-fn bodies(project: &Project, name: &str, level: Level) -> Vec<Found> {
+fn bodies(project: &ProjectFiles, name: &str, level: Level) -> Vec<Found> {
     let is_body = |own: &Declaration| own.kind.is_function() && own.level == level && own.body_start.is_some();
     let mut found = project.declarations(project.files(), name);
     found.retain(|found| found.declaration.as_deref().is_some_and(is_body));
@@ -116,7 +116,7 @@ fn bodies(project: &Project, name: &str, level: Level) -> Vec<Found> {
 
 /// The types that name a type as a base, and those that name them; and the type's own `impl` blocks.
 /// Each comes with its name, and with where it names its base.
-fn heirs(project: &Project, name: &str) -> IndexMap<Location, (String, Position)> {
+fn heirs(project: &ProjectFiles, name: &str) -> IndexMap<Location, (String, Position)> {
     let (mut bases, mut seen) = (VecDeque::from([name.to_owned()]), HashSet::from([name.to_owned()]));
     let mut locations = IndexMap::new();
     for _ in 0..MAX_BASES {
@@ -138,7 +138,7 @@ fn heirs(project: &Project, name: &str) -> IndexMap<Location, (String, Position)
 }
 
 /// The types that have a method of each name that an interface lists.
-fn with_its_methods(project: &Project, interface: &Found) -> Vec<Location> {
+fn with_its_methods(project: &ProjectFiles, interface: &Found) -> Vec<Location> {
     let outline = project.text(&interface.file).and_then(|text| Outline::of(project.grammar, &text, project.cancel));
     let symbols = outline.map(|outline| outline.symbols).unwrap_or_default();
     let own = symbols.iter().position(|symbol| symbol.name_range == interface.range);
@@ -175,7 +175,7 @@ fn with_its_methods(project: &Project, interface: &Found) -> Vec<Location> {
 }
 
 /// Where `files` declare types with these names, by name. Each file is parsed once, however many names there are.
-fn types_named(project: &Project, files: &[File], names: &HashSet<&str>) -> Vec<Location> {
+fn types_named(project: &ProjectFiles, files: &[File], names: &HashSet<&str>) -> Vec<Location> {
     let in_file = |file: &File| {
         let text = project.read(file)?;
         identifiers(text.as_str()).find(|word| names.contains(&text.as_str()[word.clone()]))?;

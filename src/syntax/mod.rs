@@ -40,7 +40,7 @@ pub use self::kind::Kind;
 use self::mention::Mention;
 pub use self::occurrence::{Declared, Form, Occurrence};
 pub use self::outline::{Outline, Symbol};
-use self::project::Project;
+use self::project::ProjectFiles;
 use crate::seam::{Cancel, Code, Error, Provider, Reply, Request};
 use crate::text::{self, Text};
 use crate::workspace::{self, Reach};
@@ -76,7 +76,7 @@ impl Syntax {
     /// What may implement the type or the method at a position, with the reason to think so. Blocks.
     pub fn implementers(&self, request: &Request, cancel: &Cancel) -> Vec<Implementer> {
         let find =
-            |project: &Project, at| answer::subject(project, at).map(|it| implementations::derived(project, &it));
+            |project: &ProjectFiles, at| answer::subject(project, at).map(|it| implementations::derived(project, &it));
         answer::in_project(request, self.reach, &self.mentions, cancel, find)
             .ok()
             .and_then(|(found, _)| found)

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use super::excerpt::with_line_feeds;
 use super::grammar::Grammar;
 use super::mention::Span;
-use super::project::{File, Project, distance, stem};
+use super::project::{File, ProjectFiles, distance, stem};
 use super::rules::Modules;
 use crate::text;
 
@@ -32,17 +32,17 @@ impl Whereabouts {
 }
 
 /// The modules that a file imports, and where each is written.
-pub fn imports(project: &Project, file: &File) -> Vec<(Span, String)> {
+pub fn imports(project: &ProjectFiles, file: &File) -> Vec<(Span, String)> {
     captured(project, file, project.grammar.imports())
 }
 
 /// The modules whose every name a file takes in.
-pub fn wildcards(project: &Project, file: &File) -> Vec<Vec<File>> {
+pub fn wildcards(project: &ProjectFiles, file: &File) -> Vec<Vec<File>> {
     let modules = captured(project, file, project.grammar.wildcards()).into_iter();
     modules.filter_map(|(_, module)| locate(project, file, &module).files()).collect()
 }
 
-fn captured(project: &Project, file: &File, regex: Option<&Regex>) -> Vec<(Span, String)> {
+fn captured(project: &ProjectFiles, file: &File, regex: Option<&Regex>) -> Vec<(Span, String)> {
     let (Some(text), Some(regex)) = (project.text(file), regex) else { return Vec::new() };
     let source = with_line_feeds(text.as_str());
     let paths = regex.captures_iter(source.as_bytes()).filter_map(|captures| captures.get(1));
@@ -50,13 +50,13 @@ fn captured(project: &Project, file: &File, regex: Option<&Regex>) -> Vec<(Span,
 }
 
 /// The module called `name` inside the one that `file` opens.
-pub fn child(project: &Project, file: &File, name: &str) -> Option<Vec<File>> {
+pub fn child(project: &ProjectFiles, file: &File, name: &str) -> Option<Vec<File>> {
     let folder = if is_index(project, file) { file.parent()? } else { stem(file) };
     Some(files_of(project, &folder.join(name))).filter(|files| !files.is_empty())
 }
 
 /// `from` is the file that names the module.
-pub fn locate(project: &Project, from: &File, module: &str) -> Whereabouts {
+pub fn locate(project: &ProjectFiles, from: &File, module: &str) -> Whereabouts {
     let rules = project.rules;
     let folder = from.parent().unwrap_or(from);
     let (climbs, parts) = split(module);
@@ -112,12 +112,12 @@ fn split(module: &str) -> (Option<usize>, Vec<&str>) {
     (dots.checked_sub(1), module.split(['.', ':']).filter(|part| !part.is_empty()).collect())
 }
 
-fn is_index(project: &Project, file: &Path) -> bool {
+fn is_index(project: &ProjectFiles, file: &Path) -> bool {
     project.rules.index_files.iter().any(|index| stem(file).ends_with(index))
 }
 
 /// The files of the module at a path: the file of that name, else the folder's index, else the whole folder.
-fn files_of(project: &Project, path: &Path) -> Vec<File> {
+fn files_of(project: &ProjectFiles, path: &Path) -> Vec<File> {
     let mut files = project.files_beside(path);
     files.retain(|file| stem(file) == stem(path) && !matches!(project.rules.modules, Modules::Manifest { .. }));
     if let Some(exact) = files.iter().find(|file| ***file == *path) {
@@ -140,7 +140,7 @@ fn files_of(project: &Project, path: &Path) -> Vec<File> {
 
 /// The module that matches most of the end of `parts`, and is nearest. `accept` is given how many parts match, and the
 /// folder above them.
-fn by_suffix(project: &Project, from: &File, parts: &[&str], accept: impl Fn(usize, &Path) -> bool) -> Vec<File> {
+fn by_suffix(project: &ProjectFiles, from: &File, parts: &[&str], accept: impl Fn(usize, &Path) -> bool) -> Vec<File> {
     let Some(last) = parts.last().map(|last| stem(Path::new(last))) else { return Vec::new() };
     let ranked = project.places(last.as_os_str()).iter().filter_map(|place| {
         let more = place.iter().rev().zip(parts.iter().rev()).skip(1).take_while(|(own, part)| own == *part).count();

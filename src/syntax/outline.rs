@@ -7,7 +7,7 @@ use super::Kind;
 use super::excerpt::with_line_feeds;
 use super::grammar::Grammar;
 
-use super::site::{Declared, Level};
+use super::site::{DeclaredName, Level};
 use super::tree::Tree;
 use crate::seam::{Cancel, Position, Range};
 use crate::text::Text;
@@ -88,8 +88,8 @@ impl Outline {
     }
 }
 
-fn is_listed(declared: &Declared) -> bool {
-    let Declared { rule, kind, level, detached, .. } = declared;
+fn is_listed(declared: &DeclaredName) -> bool {
+    let DeclaredName { rule, kind, level, detached, .. } = declared;
     let is_detail = kind.is_data() && (*level == Level::Local || *detached || rule.tentative);
     let is_borrowed = matches!(kind, Kind::Parameter | Kind::Generic | Kind::Import) || rule.outer;
     !(is_detail || is_borrowed || rule.unlisted)

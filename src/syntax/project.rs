@@ -59,7 +59,7 @@ impl Found {
     }
 }
 
-pub struct Project<'a> {
+pub struct ProjectFiles<'a> {
     pub root: &'a Path,
     /// The file that is asked from.
     pub origin: File,
@@ -79,7 +79,7 @@ pub struct Project<'a> {
     notes: Mutex<IndexSet<Note>>,
 }
 
-impl<'a> Project<'a> {
+impl<'a> ProjectFiles<'a> {
     pub fn new(
         root: &'a Path,
         source: Source,

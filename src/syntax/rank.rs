@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::Kind;
 use super::mention::{Access, Declaration};
 use super::modules;
-use super::project::{File, Found, Project, distance};
+use super::project::{File, Found, ProjectFiles, distance};
 use super::rules::{BareMembers, BareReach};
 use super::site::Level;
 use crate::text::whole_words;
@@ -45,12 +45,12 @@ struct Rank {
 }
 
 pub struct Ranker<'a> {
-    project: &'a Project<'a>,
+    project: &'a ProjectFiles<'a>,
     imported: RefCell<HashMap<File, Rc<IndexSet<File>>>>,
 }
 
 impl<'a> Ranker<'a> {
-    pub fn new(project: &'a Project<'a>) -> Self {
+    pub fn new(project: &'a ProjectFiles<'a>) -> Self {
         Self { project, imported: RefCell::default() }
     }
 

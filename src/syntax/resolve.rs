@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::Kind;
 use super::mention::{Access, Declaration, Link};
 use super::modules::{self, Whereabouts};
-use super::project::{File, Found, Project, distance};
+use super::project::{File, Found, ProjectFiles, distance};
 use super::rank::{Fit, Ranker};
 use super::rules::{BareMembers, BareReach, Space};
 use super::site::Level;
@@ -40,7 +40,7 @@ enum Holder {
 }
 
 pub struct Resolver<'a> {
-    project: &'a Project<'a>,
+    project: &'a ProjectFiles<'a>,
     ranker: Ranker<'a>,
     steps: Cell<usize>,
     /// The mentions being resolved, from the one that was asked about.
@@ -60,7 +60,7 @@ fn is_prototype(found: &Found) -> bool {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(project: &'a Project<'a>) -> Self {
+    pub fn new(project: &'a ProjectFiles<'a>) -> Self {
         Self { project, ranker: Ranker::new(project), steps: Cell::new(0), trail: RefCell::default() }
     }
 

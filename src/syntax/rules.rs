@@ -16,19 +16,19 @@ use super::selector::Selector;
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// The nodes that are names.
-    pub names: Table<Space>,
-    pub scopes: Table<Scope>,
-    pub declarations: Table<Declares>,
+    pub names: RuleTable<Space>,
+    pub scopes: RuleTable<Scope>,
+    pub declarations: RuleTable<Declares>,
     /// Where the names sit inside what a declaration's `name` finds.
-    pub patterns: Table<Selector>,
+    pub patterns: RuleTable<Selector>,
     /// From a name in a pattern to the name that it is unpacked from.
     pub unpacked_from: Option<Selector>,
     /// Where the names sit that tell the type of an expression, or make up a type.
-    pub heads: Table<Selector>,
-    pub members: Table<Member>,
-    pub inherits: Table<Inherits>,
+    pub heads: RuleTable<Selector>,
+    pub members: RuleTable<Member>,
+    pub inherits: RuleTable<Inherits>,
     /// The nodes that import, each with its part of the module's path.
-    pub import_paths: Table<Option<Selector>>,
+    pub import_paths: RuleTable<Option<Selector>>,
     /// Whether an import that gives no name declares the end of its path.
     pub named_by_path: bool,
     /// Nodes that hold code which the grammar does not parse, such as a macro's arguments.
@@ -228,7 +228,7 @@ pub struct Inherits {
 /// Rules under keys of the form `KIND... [if SELECTOR | unless SELECTOR]`, tried in the order written.
 #[derive(Debug, Deserialize)]
 #[serde(from = "IndexMap<String, T>")]
-pub struct Table<T> {
+pub struct RuleTable<T> {
     rows: Vec<Row<T>>,
     /// For each of the grammar's kinds, its rows.
     by_kind: Vec<Vec<usize>>,
@@ -242,13 +242,13 @@ struct Row<T> {
     rule: T,
 }
 
-impl<T> Default for Table<T> {
+impl<T> Default for RuleTable<T> {
     fn default() -> Self {
         IndexMap::new().into()
     }
 }
 
-impl<T> From<IndexMap<String, T>> for Table<T> {
+impl<T> From<IndexMap<String, T>> for RuleTable<T> {
     fn from(rules: IndexMap<String, T>) -> Self {
         let rows = rules.into_iter().map(|(key, rule)| {
             let split = |word, wanted| {
@@ -262,7 +262,7 @@ impl<T> From<IndexMap<String, T>> for Table<T> {
     }
 }
 
-impl<T> Table<T> {
+impl<T> RuleTable<T> {
     fn bind(&mut self, grammar: &tree_sitter::Language) {
         self.by_kind = vec![Vec::new(); grammar.node_kind_count()];
         for (index, row) in self.rows.iter().enumerate() {

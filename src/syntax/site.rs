@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::Kind;
 use super::ancestry::Ancestry;
-use super::rules::{Declares, Rules, Scope, ScopeKind, Table};
+use super::rules::{Declares, RuleTable, Rules, Scope, ScopeKind};
 use super::selector::Selector;
 
 /// Patterns, types and imports that nest deeper than this are not looked into.
@@ -55,7 +55,7 @@ pub struct Leaf<'t> {
 }
 
 /// One name that a node declares.
-pub struct Declared<'t> {
+pub struct DeclaredName<'t> {
     pub rule: &'static Declares,
     pub name: Node<'t>,
     pub kind: Kind,
@@ -176,7 +176,7 @@ impl<'t> Site<'t> {
     }
 
     /// The names that the node declares. A name may come twice, and then the first rule holds.
-    pub fn declared(&self, wanted: impl Fn(Node) -> bool) -> Vec<Declared<'t>> {
+    pub fn declared(&self, wanted: impl Fn(Node) -> bool) -> Vec<DeclaredName<'t>> {
         let node = self.node;
         let mut declared = Vec::new();
         for rule in self.rules.declarations.all(node, self) {
@@ -193,7 +193,7 @@ impl<'t> Site<'t> {
         declared
     }
 
-    fn place(&self, rule: &'static Declares, leaf: Leaf<'t>, node: Node<'t>) -> Declared<'t> {
+    fn place(&self, rule: &'static Declares, leaf: Leaf<'t>, node: Node<'t>) -> DeclaredName<'t> {
         let above = &self.frames[..self.frames.len() - 1];
         let depth = match above.last() {
             Some(parent) if !rule.inside => {
@@ -225,7 +225,7 @@ impl<'t> Site<'t> {
         let owner =
             written_owner.unwrap_or_else(|| self.scope_name(self.frames[depth]).filter(|_| level != Level::Local));
         let detached = written_owner.is_some();
-        Declared { rule, name: leaf.node, kind, scope: self.extent(depth), level, owner, detached }
+        DeclaredName { rule, name: leaf.node, kind, scope: self.extent(depth), level, owner, detached }
     }
 
     pub fn is_self(&self, node: Node) -> bool {
@@ -265,7 +265,7 @@ impl<'t> Site<'t> {
         member.of.as_ref()?.first(node, self).filter(|of| node.byte_range().contains(&of.start_byte()))
     }
 
-    fn descend(&self, table: &Table<Selector>, at: Leaf<'t>, depth: usize, leaves: &mut Vec<Leaf<'t>>) {
+    fn descend(&self, table: &RuleTable<Selector>, at: Leaf<'t>, depth: usize, leaves: &mut Vec<Leaf<'t>>) {
         match table.get(at.node, self) {
             Some(selector) if depth < MAX_NESTING => {
                 let qualifier = self.qualifier(at.node);

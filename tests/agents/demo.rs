@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use symwalk::log::{Origin, Reader, demo_project};
+use symwalk::log::{Provenance, Reader, demo_project};
 use symwalk::seam::Operation;
 use symwalk::workspace;
 
@@ -29,7 +29,7 @@ fn the_tour_was_recorded_on_the_project_as_it_is() {
     for step in &log.steps {
         for hit in step.place().iter().chain(step.hits()) {
             let shown = log.source(step, hit.path.as_ref(), project.path()).unwrap();
-            assert!(matches!(shown.origin, Origin::Disk), "{} changed: run scripts/record-demo", hit.path);
+            assert!(matches!(shown.provenance, Provenance::Disk), "{} changed: run scripts/record-demo", hit.path);
             assert!(shown.path.starts_with(project.path()));
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use symwalk::log::{Action, NOTE_PREFIX, Origin};
+use symwalk::log::{Action, NOTE_PREFIX, Provenance};
 use symwalk::seam::Operation;
 
 use crate::logs::*;
@@ -172,7 +172,7 @@ fn reads_and_greps_are_lesser_steps_that_supply_the_source() {
     assert_eq!([6, 7, 8].map(|line| source().has_line(line)), [false, true, true]);
 
     fs::write(root.path().join("b.rs"), format!("{}/// Area.\r\nfn area() {{}}", "\n".repeat(7))).unwrap();
-    assert!(matches!(source().origin, Origin::Disk));
+    assert!(matches!(source().provenance, Provenance::Disk));
     fs::write(root.path().join("b.rs"), "fn area() {}").unwrap();
     // The log has no line 90, so today's file is shown, as changed.
     assert_eq!((source().text.line(0), source().differs()), ("fn area() {}", true));

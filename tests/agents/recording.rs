@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use symwalk::log::{Origin, Recorder};
+use symwalk::log::{Provenance, Recorder};
 use symwalk::seam::{Answer, Code, Error, Note, Operation};
 use symwalk::tool::Limits;
 use tempfile::TempDir;
@@ -65,7 +65,7 @@ fn any_edit_is_noticed_but_other_line_ends_are_none() {
     let shown = || log.source(&log.steps[0], Path::new("b.rs"), &scene.root).unwrap();
 
     fs::write(&path, original.replace('\n', "\r\n")).unwrap();
-    assert!(matches!(shown().origin, Origin::Disk));
+    assert!(matches!(shown().provenance, Provenance::Disk));
     fs::write(&path, original.replacen("filler", "edited", 1)).unwrap();
     assert!(shown().differs());
 }

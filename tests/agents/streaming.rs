@@ -5,7 +5,7 @@ use std::fs;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
-use symwalk::log::{Progress, Reader};
+use symwalk::log::{ReadProgress, Reader};
 
 use crate::logs::*;
 
@@ -99,7 +99,7 @@ fn the_first_step_comes_before_the_rest_is_read() {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, bytes).unwrap();
         let mut reader = Reader::open(file.path()).unwrap();
-        assert_eq!((reader.read_more().unwrap(), reader.log().steps.len()), (Progress::More, 1));
+        assert_eq!((reader.read_more().unwrap(), reader.log().steps.len()), (ReadProgress::More, 1));
         assert_eq!(asked(&mut reader), [1, 2]);
     }
 }

@@ -12,7 +12,7 @@ use super::compose::{Content, Row};
 use crate::config::node::{Node, Value};
 use crate::config::{Problem, mask};
 use crate::os::environment::dsh_home;
-use crate::os::group::{self, Group};
+use crate::os::group::{self, ProcessGroup};
 use crate::seam::Uri;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -124,7 +124,7 @@ fn run(jobs: &[Job], folder: &Path) -> Result<(Vec<Outcome>, String), RunError> 
             format!("node ended with {status} {}", contents(errors)?.trim().lines().next().unwrap_or_default())
         }
         None => {
-            Group(child.id()).kill();
+            ProcessGroup(child.id()).kill();
             child.wait()?;
             format!("it was still running after {} s", TIME_LIMIT.as_secs())
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::inquiry::{Halt, Inquiry, Verdict};
+use super::inquiry::{Halt, Inquiry, Judgement};
 use super::places::{Places, Spot};
 use super::search::Doubt;
 use crate::seam::{Cause, Error, Operation};
@@ -23,9 +23,9 @@ pub async fn check(inquiry: &mut Inquiry<'_>, occurrences: &[Doubt], candidates:
     for (done, Candidate { doubt, evidence }) in candidates.iter().enumerate() {
         inquiry.outcome.report(done, candidates.len());
         let judged = match evidence {
-            _ if inquiry.outcome.confirmed.has(&doubt.spot) => Ok(Verdict::Confirmed),
-            _ if inquiry.target.is_empty() => Ok(Verdict::Unconfirmed(Cause::NoSubject)),
-            _ if doubt.is_past_the_bound || inquiry.is_spent() => Ok(Verdict::Unconfirmed(Cause::Unchecked)),
+            _ if inquiry.outcome.confirmed.has(&doubt.spot) => Ok(Judgement::Confirmed),
+            _ if inquiry.target.is_empty() => Ok(Judgement::Unconfirmed(Cause::NoSubject)),
+            _ if doubt.is_past_the_bound || inquiry.is_spent() => Ok(Judgement::Unconfirmed(Cause::Unchecked)),
             Evidence::Base(base) => by_base(inquiry, &doubt.spot, &Spot::at(&doubt.spot.file, *base), &mut bases).await,
             Evidence::Override => as_override(inquiry, &doubt.spot).await,
             Evidence::Shape => by_shape(inquiry, &doubt.spot).await,
@@ -60,50 +60,50 @@ async fn visit_other_groups(inquiry: &mut Inquiry<'_>, occurrences: &[Doubt]) ->
 }
 
 /// `heir` names `base` as one of its bases. `bases` are the target and the types that are known to derive from it.
-async fn by_base(inquiry: &mut Inquiry<'_>, heir: &Spot, base: &Spot, bases: &mut Places) -> Result<Verdict, Halt> {
+async fn by_base(inquiry: &mut Inquiry<'_>, heir: &Spot, base: &Spot, bases: &mut Places) -> Result<Judgement, Halt> {
     let defined = inquiry.ask(Operation::GoToDefinition, base).await?;
     if defined.is_empty() {
-        return Ok(Verdict::Unconfirmed(Cause::NoAnswer));
+        return Ok(Judgement::Unconfirmed(Cause::NoAnswer));
     }
     if !defined.meets(bases) && !defined.meets(&inquiry.outcome.confirmed) {
         let cause = inquiry.flaw_of(&defined).await.or(inquiry.outcome.cause_among(&defined));
-        return Ok(cause.map_or(Verdict::Refuted, Verdict::Unconfirmed));
+        return Ok(cause.map_or(Judgement::Refuted, Judgement::Unconfirmed));
     }
     bases.add(heir);
     let found = inquiry.ask(Operation::GoToImplementation, base).await?;
     inquiry.outcome.join(&found);
     Ok(match () {
-        () if found.has(heir) => Verdict::Confirmed,
-        () if found.is_empty() && inquiry.has_headers() => Verdict::Unconfirmed(Cause::NoAnswer),
+        () if found.has(heir) => Judgement::Confirmed,
+        () if found.is_empty() && inquiry.has_headers() => Judgement::Unconfirmed(Cause::NoAnswer),
         // Servers differ on whether an interface implements another. This one has now had its say.
-        () => Verdict::Refuted,
+        () => Judgement::Refuted,
     })
 }
 
 /// A method of a type that derives from the target's, by name.
-async fn as_override(inquiry: &mut Inquiry<'_>, method: &Spot) -> Result<Verdict, Halt> {
+async fn as_override(inquiry: &mut Inquiry<'_>, method: &Spot) -> Result<Judgement, Halt> {
     let defined = inquiry.ask(Operation::GoToDefinition, method).await?;
     if defined.meets(&inquiry.target) {
-        return Ok(Verdict::Confirmed);
+        return Ok(Judgement::Confirmed);
     }
     let references = inquiry.ask(Operation::FindReferences, method).await?;
     Ok(match () {
-        () if inquiry.target.meets(&references) => Verdict::Confirmed,
-        () if references.is_empty() => Verdict::Unconfirmed(Cause::NoAnswer),
-        () if defined.meets(&inquiry.outcome.confirmed) => Verdict::Refuted,
+        () if inquiry.target.meets(&references) => Judgement::Confirmed,
+        () if references.is_empty() => Judgement::Unconfirmed(Cause::NoAnswer),
+        () if defined.meets(&inquiry.outcome.confirmed) => Judgement::Refuted,
         () => {
             let copy = references.spots().find(|spot| !inquiry.search.holds(&spot.file)).map(|spot| spot.location());
             let cause = inquiry.flaw_of(&Places::of(copy.as_slice())).await;
-            cause.map_or(Verdict::Refuted, Verdict::Unconfirmed)
+            cause.map_or(Judgement::Refuted, Judgement::Unconfirmed)
         }
     })
 }
 
 /// A type or a method that has the right names, in a language where that is enough. Servers list its interfaces.
-async fn by_shape(inquiry: &mut Inquiry<'_>, implementer: &Spot) -> Result<Verdict, Halt> {
+async fn by_shape(inquiry: &mut Inquiry<'_>, implementer: &Spot) -> Result<Judgement, Halt> {
     let interfaces = inquiry.ask(Operation::GoToImplementation, implementer).await?;
     if inquiry.target.meets(&interfaces) {
-        return Ok(Verdict::Confirmed);
+        return Ok(Judgement::Confirmed);
     }
     // Only a server that sees both can compare them.
     let project = |spot: &Spot| inquiry.search.project_of(&spot.file);
@@ -112,5 +112,5 @@ async fn by_shape(inquiry: &mut Inquiry<'_>, implementer: &Spot) -> Result<Verdi
         .spots()
         .any(|target| inquiry.search.holds(&target.file) && project(&target) != project(implementer));
     let is_known = !is_far && !inquiry.ask(Operation::GoToDefinition, implementer).await?.is_empty();
-    Ok(if is_known { Verdict::Refuted } else { Verdict::Unconfirmed(Cause::NoAnswer) })
+    Ok(if is_known { Judgement::Refuted } else { Judgement::Unconfirmed(Cause::NoAnswer) })
 }

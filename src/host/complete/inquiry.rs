@@ -26,7 +26,7 @@ pub trait Servers: Sync {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Judgement {
     Confirmed,
     Refuted,
     Unconfirmed(Cause),
@@ -180,18 +180,18 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Enters what became of a doubt. A switch is the likelier cause than whatever the server said.
-    pub fn conclude(&mut self, doubt: &Doubt, judged: Result<Verdict, Halt>) -> Result<(), Error> {
+    pub fn conclude(&mut self, doubt: &Doubt, judged: Result<Judgement, Halt>) -> Result<(), Error> {
         let verdict = match judged {
             Ok(verdict) => verdict,
-            Err(Halt::Unanswered(cause)) => Verdict::Unconfirmed(cause),
+            Err(Halt::Unanswered(cause)) => Judgement::Unconfirmed(cause),
             Err(Halt::Cancelled(error)) => return Err(self.outcome.interrupted(error)),
         };
-        self.others += usize::from(verdict != Verdict::Confirmed);
+        self.others += usize::from(verdict != Judgement::Confirmed);
         match (verdict, &doubt.switch) {
-            (Verdict::Confirmed, _) => self.outcome.confirm(&doubt.spot),
-            (Verdict::Refuted, _) => {}
+            (Judgement::Confirmed, _) => self.outcome.confirm(&doubt.spot),
+            (Judgement::Refuted, _) => {}
             (
-                Verdict::Unconfirmed(
+                Judgement::Unconfirmed(
                     Cause::NoAnswer | Cause::UnknownReceiver | Cause::UnresolvedImport | Cause::Refused(_),
                 ),
                 Some(switch),
@@ -199,8 +199,8 @@ impl<'a> Inquiry<'a> {
                 self.outcome.leave(&doubt.spot, switch.clone());
             }
             // Most likely it is no code at all.
-            (Verdict::Unconfirmed(_), _) if doubt.form == Form::Uncertain => {}
-            (Verdict::Unconfirmed(cause), _) => self.outcome.leave(&doubt.spot, cause),
+            (Judgement::Unconfirmed(_), _) if doubt.form == Form::Uncertain => {}
+            (Judgement::Unconfirmed(cause), _) => self.outcome.leave(&doubt.spot, cause),
         }
         Ok(())
     }

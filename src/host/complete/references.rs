@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::inquiry::{Halt, Inquiry, Verdict};
+use super::inquiry::{Halt, Inquiry, Judgement};
 use super::places::{Places, Spot};
 use super::search::Doubt;
 use crate::seam::{Cause, Error, Operation};
@@ -22,13 +22,13 @@ pub async fn check(inquiry: &mut Inquiry<'_>, mut doubts: Vec<Doubt>) -> Result<
     for (done, doubt) in doubts.iter().enumerate() {
         judge.inquiry.outcome.report(done, doubts.len());
         let judged = match () {
-            () if judge.inquiry.outcome.confirmed.has(&doubt.spot) => Ok(Verdict::Confirmed),
-            () if judge.inquiry.target.is_empty() => Ok(Verdict::Unconfirmed(Cause::NoSubject)),
-            () if doubt.is_past_the_bound || judge.inquiry.is_spent() => Ok(Verdict::Unconfirmed(Cause::Unchecked)),
+            () if judge.inquiry.outcome.confirmed.has(&doubt.spot) => Ok(Judgement::Confirmed),
+            () if judge.inquiry.target.is_empty() => Ok(Judgement::Unconfirmed(Cause::NoSubject)),
+            () if doubt.is_past_the_bound || judge.inquiry.is_spent() => Ok(Judgement::Unconfirmed(Cause::Unchecked)),
             () if is_a_parameter(doubt) && matches!(judge.inquiry.search.subject.form, Form::Declaration(_)) => {
-                Ok(Verdict::Unconfirmed(Cause::Fixture))
+                Ok(Judgement::Unconfirmed(Cause::Fixture))
             }
-            () if judge.namesakes.has(&doubt.spot) => Ok(Verdict::Refuted),
+            () if judge.namesakes.has(&doubt.spot) => Ok(Judgement::Refuted),
             () => judge.judge(doubt).await,
         };
         judge.inquiry.conclude(doubt, judged)?;
@@ -55,13 +55,13 @@ fn could_be_it(inquiry: &Inquiry, form: &Form) -> bool {
 struct Judge<'a, 'b> {
     inquiry: &'a mut Inquiry<'b>,
     /// What became of the doubts that had each definition.
-    by_definition: HashMap<Places, Verdict>,
+    by_definition: HashMap<Places, Judgement>,
     /// The uses of symbols that were refuted.
     namesakes: Places,
 }
 
 impl Judge<'_, '_> {
-    async fn judge(&mut self, doubt: &Doubt) -> Result<Verdict, Halt> {
+    async fn judge(&mut self, doubt: &Doubt) -> Result<Judgement, Halt> {
         let defined = self.inquiry.ask(Operation::GoToDefinition, &doubt.spot).await?;
         // In code that is switched off, a C server guesses a definition from the text. It finds no references there.
         let may_be_a_guess = self.inquiry.has_headers() && (doubt.switch.is_some() || doubt.form == Form::Uncertain);
@@ -72,7 +72,7 @@ impl Judge<'_, '_> {
         let is_decisive = !defined.is_empty() && !may_be_a_guess;
         if is_decisive && !is_the_same {
             if let Some(cause) = self.inquiry.twin_of(&defined, doubt).await {
-                return Ok(Verdict::Unconfirmed(cause));
+                return Ok(Judgement::Unconfirmed(cause));
             }
             if let Some(verdict) = self.by_definition_alone(&defined).await {
                 return Ok(verdict);
@@ -88,7 +88,7 @@ impl Judge<'_, '_> {
                 self.inquiry.target.add(&doubt.spot);
             }
             self.inquiry.outcome.join(&references);
-            return Ok(Verdict::Confirmed);
+            return Ok(Judgement::Confirmed);
         }
         let verdict = self.by_references(doubt, &defined, &references).await?;
         self.by_definition.extend((!defined.is_empty()).then(|| (defined, verdict.clone())));
@@ -96,17 +96,17 @@ impl Judge<'_, '_> {
     }
 
     /// `None` if the definition may be a relative of the target: an override, a prototype, an overload, a constructor.
-    async fn by_definition_alone(&mut self, defined: &Places) -> Option<Verdict> {
+    async fn by_definition_alone(&mut self, defined: &Places) -> Option<Judgement> {
         let inquiry = &mut *self.inquiry;
         if let Some(known) = self.by_definition.get(defined) {
             return Some(known.clone());
         }
         // As a member of a union is. Its references would bring in those of the other members.
         if defined.meets(&inquiry.target) {
-            return Some(Verdict::Confirmed);
+            return Some(Judgement::Confirmed);
         }
         if let Some(cause) = inquiry.flaw_of(defined).await {
-            return Some(Verdict::Unconfirmed(cause));
+            return Some(Judgement::Unconfirmed(cause));
         }
         let (first, target) = (defined.spots().next()?, inquiry.target.spots().next()?);
         if inquiry.has_headers() || defined.meets(&inquiry.outcome.confirmed) {
@@ -114,18 +114,18 @@ impl Judge<'_, '_> {
         }
         // A relative in a library was in the server's sight from the start, and would have been listed.
         if !inquiry.search.holds(&first.file) && inquiry.search.holds(&target.file) {
-            return Some(Verdict::Refuted);
+            return Some(Judgement::Refuted);
         }
         let (own, theirs) = (inquiry.declared.clone()?, inquiry.declaration_among(defined).await?);
         let is_an_overload = first.file == target.file && own.owner == theirs.owner;
         let is_a_constructor = own.kind.is_type() && theirs.kind.is_function() && theirs.is_member;
         let may_override =
             own.is_member && theirs.is_member && inquiry.search.subject.language.is_none_or(|it| it.inherits);
-        (!is_an_overload && !is_a_constructor && !may_override).then_some(Verdict::Refuted)
+        (!is_an_overload && !is_a_constructor && !may_override).then_some(Judgement::Refuted)
     }
 
     /// A doubt with another definition counts if its references hold the target's declaration.
-    async fn by_references(&mut self, doubt: &Doubt, defined: &Places, references: &Places) -> Result<Verdict, Halt> {
+    async fn by_references(&mut self, doubt: &Doubt, defined: &Places, references: &Places) -> Result<Judgement, Halt> {
         let inquiry = &mut *self.inquiry;
         let is_member = inquiry.declared.as_ref().is_some_and(|own| own.is_member);
         if inquiry.target.meets(references) || inquiry.target.meets(defined) {
@@ -133,29 +133,29 @@ impl Judge<'_, '_> {
             let may_be_a_base = is_member && !defined.meets(&inquiry.outcome.confirmed);
             let is_a_base =
                 may_be_a_base && inquiry.ask(Operation::GoToImplementation, &doubt.spot).await?.meets(&inquiry.target);
-            return Ok(if is_a_base { Verdict::Refuted } else { Verdict::Confirmed });
+            return Ok(if is_a_base { Judgement::Refuted } else { Judgement::Confirmed });
         }
         // A use that is its own definition: the server has made up a declaration for a name that it cannot find.
         if defined.has(&doubt.spot) && matches!(doubt.form, Form::Bare | Form::Free { .. }) && inquiry.has_headers() {
-            return Ok(Verdict::Unconfirmed(Cause::NoAnswer));
+            return Ok(Judgement::Unconfirmed(Cause::NoAnswer));
         }
         // A method's list may mix in the uses of its relatives, and so of the target.
         if inquiry.has_headers() && inquiry.declared.as_ref().is_some_and(|own| own.kind != Kind::Method) {
             self.namesakes.join(references);
         }
-        Ok(Verdict::Refuted)
+        Ok(Judgement::Refuted)
     }
 
-    async fn without_an_answer(&mut self, doubt: &Doubt) -> Verdict {
+    async fn without_an_answer(&mut self, doubt: &Doubt) -> Judgement {
         let declared = self.inquiry.declared.as_ref();
         let needs_a_receiver = declared.is_some_and(|own| matches!(own.kind, Kind::Field | Kind::Method));
-        Verdict::Unconfirmed(match &doubt.form {
-            Form::Import if needs_a_receiver => return Verdict::Refuted,
+        Judgement::Unconfirmed(match &doubt.form {
+            Form::Import if needs_a_receiver => return Judgement::Refuted,
             // An argument names a field only where an object is made, copied or looked up.
             Form::Argument { callee: Some(callee) }
                 if needs_a_receiver && callee.starts_with(char::is_lowercase) && !MAKERS.contains(&&**callee) =>
             {
-                return Verdict::Refuted;
+                return Judgement::Refuted;
             }
             Form::Import | Form::Free { is_imported: true } => Cause::UnresolvedImport,
             Form::Member { receiver: Some(receiver) } => {
@@ -165,7 +165,7 @@ impl Judge<'_, '_> {
                 if is_top_level
                     && matches!(self.inquiry.form_at(&receiver).await, Some(Form::Local { .. } | Form::Declaration(_)))
                 {
-                    return Verdict::Refuted;
+                    return Judgement::Refuted;
                 }
                 Cause::UnknownReceiver
             }

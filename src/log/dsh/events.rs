@@ -63,7 +63,7 @@ impl Said {
 #[serde(rename_all = "camelCase")]
 pub struct Message {
     #[serde(default)]
-    pub source: Source,
+    pub source: MessageSource,
     pub content: Vec<Block>,
     #[serde(default)]
     is_error: bool,
@@ -71,7 +71,7 @@ pub struct Message {
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Source {
+pub struct MessageSource {
     pub kind: Option<String>,
     call_id: Option<String>,
 }
@@ -121,7 +121,7 @@ pub struct Grep {
 /// A tool's result. Calls from the agent's code, and the earliest logs, have no `message` around its parts.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Outcome {
+pub struct ToolResult {
     #[serde(rename = "callId", alias = "subCallId")]
     pub id: Option<String>,
     #[serde(default)]
@@ -135,7 +135,7 @@ pub struct Outcome {
     pub meta: Meta,
 }
 
-impl Outcome {
+impl ToolResult {
     /// Lifts the parts out of whatever its version wraps them in.
     pub fn flatten(mut self) -> Self {
         if let Some(message) = self.message.take() {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use self::events::{Block, Directory, Event, Grep, Header, Message, Meta, Outcome, Read, Said, Title, ToolCall};
+use self::events::{Block, Directory, Event, Grep, Header, Message, Meta, Read, Said, Title, ToolCall, ToolResult};
 use self::seen::Seen;
 use super::context::MAX_HITS;
 use super::error::LineError;
@@ -58,7 +58,7 @@ impl Session {
             "assistant/message" => self.words = words(&Event::<Said>::parse(line)?.data.content()),
             "tool/call" | "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.call(Event::parse(line)?, log),
             "tool/result" | "tool/code-dispatch" | "tool/ptc-dispatch" => {
-                let Event::<Outcome> { time, surface_op, data, .. } = Event::parse(line)?;
+                let Event::<ToolResult> { time, surface_op, data, .. } = Event::parse(line)?;
                 let outcome = data.flatten();
                 let id = outcome.id.as_ref().ok_or_else(|| LineError::Bad("a result names no call".into()))?;
                 // The end of a call from the agent's code repeats the call, and some logs have only the end.
@@ -133,7 +133,7 @@ impl Session {
         log.push(step);
     }
 
-    fn result(&mut self, index: usize, outcome: Outcome, time: Option<u64>, log: &mut Log) {
+    fn result(&mut self, index: usize, outcome: ToolResult, time: Option<u64>, log: &mut Log) {
         let ended = log.since_start(time);
         log.change(index, |step| {
             step.took = ended.zip(step.elapsed).map(|(ended, began)| ended.saturating_sub(began));
@@ -169,7 +169,7 @@ impl Session {
     }
 }
 
-fn received(outcome: &Outcome, step: &Step) -> Received {
+fn received(outcome: &ToolResult, step: &Step) -> Received {
     let whole = Block::join(&outcome.content, "text");
     let mut parts = whole.split(NOTE_PREFIX).map(str::trim_end);
     let (text, notes) = if step.is_lesser() {

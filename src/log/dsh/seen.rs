@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::events::SourceLine;
 use crate::log::context;
-use crate::log::excerpt::{self, Excerpt, Lines};
+use crate::log::excerpt::{self, Lines, LogExcerpt};
 use crate::log::{Action, Step};
 use crate::seam::Position;
 use crate::text::Text;
@@ -59,7 +59,7 @@ impl Seen {
                 Some(known) if known.lines.iter().all(|(number, line)| file.get(number) == Some(line)) => {
                     known.lines.append(&mut lines);
                 }
-                None if !lines.is_empty() => step.excerpts.push(Excerpt { path, sha256: None, lines }),
+                None if !lines.is_empty() => step.excerpts.push(LogExcerpt { path, sha256: None, lines }),
                 Some(_) | None => {}
             }
         }

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use super::changes::{Batch, ChangeKind, Changes};
 use super::stamp::changed_since;
 use super::watcher::{MAX_READS, Watcher};
-use crate::os::folders::{Queue, Report, Watches};
+use crate::os::folders::{FolderReport, Queue, Watches};
 use crate::workspace::walk::is_foreign;
 
 /// A folder is taken for data, and left, once this many entries in a row at or under it were no source.
@@ -82,13 +82,13 @@ impl IgnoredSources {
         let Some(watches) = &mut self.watches else { return dirty };
         for report in std::iter::from_fn(|| watches.read()).take(MAX_READS).flatten() {
             let (path, exists) = match report {
-                Report::Written(path) => (path, true),
-                Report::Removed(path) => (path, false),
-                Report::Folder(path) => {
+                FolderReport::Written(path) => (path, true),
+                FolderReport::Removed(path) => (path, false),
+                FolderReport::Folder(path) => {
                     dirty.insert(path);
                     continue;
                 }
-                Report::Overflow => {
+                FolderReport::Overflow => {
                     dirty.extend(self.tops.iter().cloned());
                     break;
                 }

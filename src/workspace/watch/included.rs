@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use super::changes::{Batch, ChangeKind};
 use super::stamp::{self, Stamp};
-use super::tree::Tree;
+use super::tree::FolderTree;
 use crate::os::folders::Watches;
 
 /// What a newly included file is compared with.
@@ -29,7 +29,14 @@ pub struct Included {
 }
 
 impl Included {
-    pub fn add(&mut self, file: PathBuf, baseline: Baseline, tree: &Tree, watches: &mut Watches, batch: &mut Batch) {
+    pub fn add(
+        &mut self,
+        file: PathBuf,
+        baseline: Baseline,
+        tree: &FolderTree,
+        watches: &mut Watches,
+        batch: &mut Batch,
+    ) {
         if self.followed.contains_key(&file) {
             return;
         }
@@ -56,7 +63,7 @@ impl Included {
     }
 
     /// Takes over the files whose folder has left the tree.
-    pub fn follow_tree(&mut self, tree: &Tree, watches: &mut Watches) {
+    pub fn follow_tree(&mut self, tree: &FolderTree, watches: &mut Watches) {
         if std::mem::replace(&mut self.generation, tree.generation) != tree.generation {
             let left = |file: &PathBuf| file.parent().and_then(|folder| tree.watches(folder)).is_none();
             for file in Vec::from_iter(self.covered.extract_if(.., left)) {

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::changes::{Batch, ChangeKind};
 use super::stamp::{self, Stamp};
-use crate::os::folders::{Report, Watches};
+use crate::os::folders::{FolderReport, Watches};
 use crate::workspace::root::is_too_wide;
 use crate::workspace::walk::walker;
 
@@ -30,7 +30,7 @@ struct Folder {
     subfolders: BTreeSet<OsString>,
 }
 
-pub struct Tree {
+pub struct FolderTree {
     root: PathBuf,
     pub allowance: usize,
     folders: BTreeMap<PathBuf, Folder>,
@@ -43,7 +43,7 @@ pub struct Tree {
     pub generation: u64,
 }
 
-impl Tree {
+impl FolderTree {
     pub fn new(root: &Path, allowance: usize) -> Self {
         let (folders, dirty, links) = Default::default();
         Self { root: root.to_owned(), allowance, folders, dirty, scanned: false, links, generation: 1 }
@@ -66,11 +66,11 @@ impl Tree {
         subfolders.filter(|path| !self.folders.contains_key(path)).collect()
     }
 
-    pub fn apply(&mut self, report: Report, watches: &mut Watches, batch: &mut Batch) {
+    pub fn apply(&mut self, report: FolderReport, watches: &mut Watches, batch: &mut Batch) {
         match report {
-            Report::Written(path) => self.file_changed(path, true, batch),
-            Report::Removed(path) => self.file_changed(path, false, batch),
-            Report::Folder(path) => {
+            FolderReport::Written(path) => self.file_changed(path, true, batch),
+            FolderReport::Removed(path) => self.file_changed(path, false, batch),
+            FolderReport::Folder(path) => {
                 if path == self.root {
                     batch.lose_track();
                 }
@@ -85,7 +85,7 @@ impl Tree {
                     parent.subfolders.remove(name);
                 }
             }
-            Report::Overflow => {
+            FolderReport::Overflow => {
                 watches.clear();
                 batch.lose_track();
                 *self = Self { generation: self.generation + 1, ..Self::new(&self.root, self.allowance) };

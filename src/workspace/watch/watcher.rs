@@ -13,9 +13,9 @@ use tokio::sync::Notify;
 use super::changes::{Batch, Changes};
 use super::included::{Baseline, Included};
 use super::stamp::Stamp;
-use super::tree::Tree;
+use super::tree::FolderTree;
 use crate::os::files::{SocketPair, wait_for_either};
-use crate::os::folders::{self, Queue, Report, Watches};
+use crate::os::folders::{self, FolderReport, Queue, Watches};
 
 /// Lets a save of several steps arrive as one change.
 const GATHER: Duration = Duration::from_millis(15);
@@ -38,7 +38,7 @@ pub struct Watcher {
 
 pub(super) struct State {
     pub watches: Watches,
-    tree: Tree,
+    tree: FolderTree,
     included: Included,
 }
 
@@ -70,7 +70,7 @@ impl Watcher {
         }
         let queue = Queue::open();
         let (bell, ear) = SocketPair::pair().ok().filter(|(bell, _)| bell.set_nonblocking(true).is_ok()).unzip();
-        let (watches, tree) = (Watches::new(queue.clone()), Tree::new(canonical_root, folders));
+        let (watches, tree) = (Watches::new(queue.clone()), FolderTree::new(canonical_root, folders));
         let state = Mutex::new(State { watches, tree, included: Included::default() });
         let watcher = Arc::new(Self { state, newly_included: Mutex::default(), inboxes: Mutex::default(), bell });
         let weak = Arc::downgrade(&watcher);
@@ -136,8 +136,10 @@ impl Watcher {
             let Some(reports) = watches.read() else { break };
             for report in reports {
                 near_included |= match &report {
-                    Report::Written(path) | Report::Removed(path) | Report::Folder(path) => included.lies_under(path),
-                    Report::Overflow => true,
+                    FolderReport::Written(path) | FolderReport::Removed(path) | FolderReport::Folder(path) => {
+                        included.lies_under(path)
+                    }
+                    FolderReport::Overflow => true,
                 };
                 tree.apply(report, watches, &mut batch);
             }

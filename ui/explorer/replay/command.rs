@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use symwalk::host::{Options, Purpose};
-use symwalk::log::{self, LogError, Progress, Reader};
+use symwalk::log::{self, LogError, ReadProgress, Reader};
 use symwalk::workspace::{canonical_root, shorten_home};
 
 use super::Mode;
@@ -65,7 +65,7 @@ pub fn replay(args: ReplayArgs, options: Options) -> Result<ExitCode, Failure> {
     let launch = Launch::begin(&args.appearance, "`symwalk replay --print` writes the steps as text")?;
     let began = Instant::now();
     while reader.log().require_calls().is_err() && began.elapsed() < HEAD_START {
-        if reader.read_more().map_err(refuse)? == Progress::AtEnd {
+        if reader.read_more().map_err(refuse)? == ReadProgress::AtEnd {
             reader.log().require_calls().or_else(|error| if args.follow { Ok(()) } else { Err(refuse(error)) })?;
             break;
         }

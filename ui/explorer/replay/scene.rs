@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use symwalk::log::{Hit, Log, Origin, Step};
+use symwalk::log::{Hit, Log, Provenance, Step};
 use symwalk::seam::Position;
 use symwalk::text::{self, ReadError};
 
@@ -63,9 +63,9 @@ impl Scene {
         for Hit { path: name, .. } in asked.iter().chain(near) {
             sheets.entry(name.clone()).or_insert_with(|| {
                 let shown = log.source(&step, Path::new(name), root)?;
-                let known = match &shown.origin {
-                    Origin::Disk | Origin::Changed => None,
-                    Origin::Log { excerpt, .. } => Some(excerpt.lines.keys().map(|line| line.get() - 1).collect()),
+                let known = match &shown.provenance {
+                    Provenance::Disk | Provenance::Changed => None,
+                    Provenance::Log { excerpt, .. } => Some(excerpt.lines.keys().map(|line| line.get() - 1).collect()),
                 };
                 // Counted down, so that they never meet the explorer's own.
                 last.0 -= 1;

@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use symwalk::host::{Asking, Host, Mode};
-use symwalk::log::{Progress, Reader, difference};
+use symwalk::log::{ReadProgress, Reader, difference};
 use symwalk::seam::{Cancel, Code};
 
 use super::{Again, ReplayEffect, ReplayEvent, Scene};
@@ -69,17 +69,17 @@ fn read(mut reader: Reader, mut follow: bool, told: &mpsc::Receiver<()>, outbox:
     let (mut sent, mut sent_at) = (None, Instant::now());
     while !outbox.is_closed() {
         let progress = reader.read_more();
-        let complete = !matches!(progress, Ok(Progress::More));
+        let complete = !matches!(progress, Ok(ReadProgress::More));
         let state = Some((reader.log().revision, complete));
         if state != sent && (complete || sent_at.elapsed() > BEAT) {
             outbox.send(Event::Replay(ReplayEvent::Grew { log: reader.log().clone(), complete }));
             (sent, sent_at) = (state, Instant::now());
         }
         match progress {
-            Ok(Progress::More) => {}
-            Ok(Progress::AtEnd) if follow => std::thread::sleep(BEAT),
-            Ok(Progress::AtEnd) if told.recv().is_ok() => follow = true,
-            Ok(Progress::AtEnd) => return,
+            Ok(ReadProgress::More) => {}
+            Ok(ReadProgress::AtEnd) if follow => std::thread::sleep(BEAT),
+            Ok(ReadProgress::AtEnd) if told.recv().is_ok() => follow = true,
+            Ok(ReadProgress::AtEnd) => return,
             Err(error) => return outbox.send(Event::Replay(ReplayEvent::Broke(format!("The log {error}.")))),
         }
     }

@@ -97,7 +97,7 @@ pub fn run(host: &Host, what: &Gather, ticket: Ticket, cancel: &Cancel, outbox: 
             batcher.add(path.clone(), outline.symbols.iter().map(item).collect());
         }),
         Gather::Logs => {
-            let item = |log: symwalk::log::Found| Item {
+            let item = |log: symwalk::log::DiscoveredLog| Item {
                 lead: format!("{:>11}  ", age(log.time)).into(),
                 ..Item::new(log.title.unwrap_or_else(|| log.path.display().to_string()), Goal::Log(log.path))
             };

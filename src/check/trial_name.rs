@@ -17,7 +17,7 @@ const MAX_SUBJECTS: usize = 9;
 const MAX_FILE_BYTES: u64 = 1_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Subject {
+pub struct TrialName {
     #[serde(serialize_with = "super::report::lossy")]
     pub file: PathBuf,
     #[serde(flatten)]
@@ -28,7 +28,7 @@ pub struct Subject {
     pub grounds: Grounds,
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for TrialName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = if self.name.is_empty() { "no name".into() } else { format!("`{}`", self.name) };
         write!(f, "{name} at {}:{}", self.file.display(), self.cursor)
@@ -46,14 +46,14 @@ pub enum Grounds {
     Word,
 }
 
-pub(super) fn given(root: &Path, file: &Path, cursor: Cursor) -> Subject {
+pub(super) fn given(root: &Path, file: &Path, cursor: Cursor) -> TrialName {
     let text = text::read(&root.join(file), Text::MAX_BYTES).ok();
     let name = text.and_then(|text| text.name_under(cursor.into()).map(str::to_owned));
-    Subject { file: file.into(), cursor, name: name.unwrap_or_default(), grounds: Grounds::Given }
+    TrialName { file: file.into(), cursor, name: name.unwrap_or_default(), grounds: Grounds::Given }
 }
 
 /// The best few, from the first `files` that have any. Blocks.
-pub(super) fn pick(root: &Path, files: &[PathBuf], syntax: &Syntax) -> Vec<Subject> {
+pub(super) fn pick(root: &Path, files: &[PathBuf], syntax: &Syntax) -> Vec<TrialName> {
     let mut subjects = Vec::new();
     for file in files.iter().take(FILES_READ) {
         let Some(path) = root.join(file).canonicalize().ok().filter(|path| path.starts_with(root)) else { continue };
@@ -77,7 +77,7 @@ pub(super) fn pick(root: &Path, files: &[PathBuf], syntax: &Syntax) -> Vec<Subje
 }
 
 /// `declared` has the line of each name's declaration.
-fn in_text(file: &Path, text: &Text, declared: &HashMap<&str, u32>) -> Vec<Subject> {
+fn in_text(file: &Path, text: &Text, declared: &HashMap<&str, u32>) -> Vec<TrialName> {
     let mut best = HashMap::<&str, (Grounds, bool, Position)>::new();
     for number in 0..text.line_count() {
         let line = text.line(number);
@@ -103,7 +103,7 @@ fn in_text(file: &Path, text: &Text, declared: &HashMap<&str, u32>) -> Vec<Subje
     }
     let mut best = Vec::from_iter(best);
     best.sort_by_key(|(_, rank)| *rank);
-    let subject = |(name, (grounds, _, at)): (&str, (_, _, Position))| Subject {
+    let subject = |(name, (grounds, _, at)): (&str, (_, _, Position))| TrialName {
         file: file.into(),
         cursor: at.into(),
         name: name.into(),
