@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::io::Cursor;
 use std::ops::Range;
 
-use libyaml_safer::{Event, EventData, Parser};
+use libyaml_safer::{Event, EventData, Mark, Parser};
 
 /// The spans of a text's first document, in the shape of its values.
 #[derive(Default)]
@@ -15,7 +15,13 @@ pub(super) struct Spans {
     /// The root comes first.
     nodes: Vec<Spanned>,
     /// What stopped the parser, if anything did.
-    pub error: Option<libyaml_safer::Error>,
+    pub error: Option<SyntaxError>,
+}
+
+pub(super) struct SyntaxError {
+    pub problem: &'static str,
+    /// What was being read, as in "while parsing a flow sequence", and the byte at which that began.
+    pub context: Option<(&'static str, usize)>,
 }
 
 pub(super) struct Spanned {
@@ -27,16 +33,26 @@ pub(super) struct Spanned {
 }
 
 impl Spans {
-    pub fn of(text: &str) -> Self {
+    /// The first `header` bytes of `text` are no part of the file, and spans count from their end.
+    pub fn of(text: &str, header: usize) -> Self {
+        let byte = |mark: Mark| (mark.index as usize).saturating_sub(header);
         let mut parser = Parser::new();
         parser.set_input(Cursor::new(without_panics(text)));
         let (mut spans, mut open, mut anchors) = (Self::default(), Vec::<usize>::new(), HashMap::new());
         loop {
             let Event { data, start_mark, end_mark, .. } = match parser.parse() {
                 Ok(event) => event,
-                Err(error) => return Self { error: Some(error), ..spans },
+                Err(error) => {
+                    return Self {
+                        error: Some(SyntaxError {
+                            problem: error.problem(),
+                            context: error.context().zip(error.context_mark().map(byte)),
+                        }),
+                        ..spans
+                    };
+                }
             };
-            let (bytes, parent) = (start_mark.index as usize..end_mark.index as usize, open.last().copied());
+            let (bytes, parent) = (byte(start_mark)..byte(end_mark), open.last().copied());
             let (anchor, scalar) = match data {
                 EventData::StreamStart { .. } | EventData::DocumentStart { .. } => continue,
                 EventData::StreamEnd | EventData::DocumentEnd { .. } => return spans,

@@ -42,7 +42,7 @@ pub(super) fn parse_within(file: &Arc<SourceFile>, budget: &Budget, problems: &m
         return None;
     }
     let (source, header) = with_header(&file.text);
-    let spans = Spans::of(&source[header..]);
+    let spans = Spans::of(&source, header);
     let walk = Walk { file, budget, spans: &spans, problems: RefCell::default() };
     let outcome = Seed { walk: &walk, spanned: spans.root() }.deserialize(serde_yaml::Deserializer::from_str(&source));
     problems.extend(walk.problems.take());
@@ -330,7 +330,7 @@ mod tests {
             problems.iter().for_each(|problem| drop(problem.render(crate::config::Style::Plain)));
             prop_assert!(node.is_some() || !problems.is_empty());
             // A text with a tag may have been mended for the parser of spans.
-            prop_assert!(node.is_none() || text.contains('!') || Spans::of(&text).error.is_none());
+            prop_assert!(node.is_none() || text.contains('!') || Spans::of(&with_header(&Text::new(text.as_str())).0, 0).error.is_none());
         }
     }
 

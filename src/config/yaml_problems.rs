@@ -29,10 +29,9 @@ pub(super) fn explain(error: &serde_yaml::Error, file: &Arc<SourceFile>, header:
     let origin =
         Origin::starting_at(file, error.location().map_or(0, |location| location.index().saturating_sub(header)));
     // The fault is often where the construct began.
-    let same_error = spans.error.as_ref().filter(|own| cause.starts_with(own.problem()));
-    let context = same_error.and_then(|error| error.context()).unwrap_or_default();
-    let opening =
-        same_error.and_then(|error| error.context_mark()).map(|mark| Origin::starting_at(file, mark.index as usize));
+    let same_error = spans.error.as_ref().filter(|own| cause.starts_with(own.problem));
+    let (context, opening) = same_error.and_then(|error| error.context).unzip();
+    let (context, opening) = (context.unwrap_or_default(), opening.map(|at| Origin::starting_at(file, at)));
     for (start, fix) in [("```", "remove the Markdown fences"), ("//", "start a comment with #; JSON has none")] {
         if let Some(origin) = find_line(file, |line| line.trim_start().starts_with(start).then_some(0)) {
             return Problem::error("this line is not YAML").at(&origin).fix(fix);
