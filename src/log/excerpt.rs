@@ -2,33 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::Step;
-use crate::text::{Text, identifier_at, offset_in_line};
-use crate::tool::Cursor;
+use crate::text::{Text, sha256_hex};
 
 /// Longer lines are cut, which keeps minified files out of logs.
 const MAX_LINE_BYTES: usize = 400;
-/// Later lines are left out of [`Excerpt::to_text`], which spends memory on every line before them.
+/// Later lines are left out of [`LogExcerpt::to_text`], which spends memory on every line before them.
 const MAX_LINE: u32 = 5_000_000;
-/// Lines kept on each side of the place asked and of the first few hits: a screenful.
-const WIDE: u32 = 12;
-const WIDE_HITS: usize = 5;
-const NARROW: u32 = 2;
-pub(super) const MAX_HITS: usize = 100;
 
 /// Text by one-based line.
 pub(super) type Lines = BTreeMap<NonZeroU32, Arc<str>>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Excerpt {
+pub struct LogExcerpt {
     /// Relative to the step's root, or absolute when outside it.
     pub path: PathBuf,
     /// Of the whole file; only recordings have it.
@@ -37,7 +27,7 @@ pub struct Excerpt {
     pub lines: Lines,
 }
 
-impl Excerpt {
+impl LogExcerpt {
     /// Whether `text` is the file that the agent had, as far as the log can tell.
     pub fn matches(&self, text: &Text) -> bool {
         match &self.sha256 {
@@ -63,19 +53,6 @@ impl Excerpt {
     }
 }
 
-/// The lines worth keeping of each file that a step names, the file asked from first.
-pub(super) fn wanted(step: &Step) -> IndexMap<PathBuf, Vec<RangeInclusive<NonZeroU32>>> {
-    let place = step.place();
-    let wide = usize::from(place.is_some()) + WIDE_HITS;
-    let mut files = IndexMap::<_, Vec<_>>::new();
-    for (rank, hit) in place.iter().chain(step.hits().iter().take(MAX_HITS)).enumerate() {
-        let (line, reach) = (hit.cursor.line, if rank < wide { WIDE } else { NARROW });
-        let first = NonZeroU32::new(line.get().saturating_sub(reach)).unwrap_or(NonZeroU32::MIN);
-        files.entry(step.relative(hit.path.as_ref())).or_default().push(first..=line.saturating_add(reach));
-    }
-    files
-}
-
 pub(super) fn cut(line: &str) -> &str {
     let line = line.trim_start_matches('\u{feff}').trim_end_matches('\r');
     &line[..line.floor_char_boundary(MAX_LINE_BYTES)]
@@ -83,14 +60,5 @@ pub(super) fn cut(line: &str) -> &str {
 
 /// Of the decoded lines, each ended by LF, so that a checkout with other line ends still matches.
 pub(super) fn hash(text: &Text) -> String {
-    let mut hasher = Sha256::new();
-    for line in 0..text.line_count() {
-        hasher.update(text.line(line));
-        hasher.update("\n");
-    }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub(super) fn name_at(line: &str, cursor: Cursor) -> Option<String> {
-    identifier_at(line, offset_in_line(line, cursor.character.get() - 1)).map(|name| line[name].to_owned())
+    sha256_hex((0..text.line_count()).flat_map(|line| [text.line(line), "\n"]))
 }

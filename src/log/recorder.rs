@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::excerpt::{self, Excerpt};
+use super::excerpt::{self, LogExcerpt};
 use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
-use super::{lines, source};
+use super::{context, lines, source};
 use crate::language::routing_extension;
 use crate::os::files::{self, ReadAt};
 use crate::seam::{Answer, Code, Error, Registry};
@@ -119,18 +119,18 @@ impl Recorder {
     }
 
     fn quote(&self, call: &Call, entry: &mut Entry) {
-        for (rank, (path, spans)) in excerpt::wanted(&entry.to_step()).into_iter().enumerate() {
+        for (rank, (path, spans)) in context::wanted(&entry.to_step()).into_iter().enumerate() {
             if !self.is_source(&path, call) {
                 continue;
             }
             let Ok(text) = source::read(&self.root.join(&path)) else { continue };
             if rank == 0 {
-                entry.symbol = excerpt::name_at(text.line(call.line.get() - 1), call.cursor());
+                entry.symbol = text.name_under(call.cursor().into()).map(str::to_owned);
             }
             let numbers = spans.iter().flat_map(|span| span.start().get()..=span.end().get().min(text.line_count()));
             let line = |number: NonZeroU32| (number, excerpt::cut(text.line(number.get() - 1)).into());
             let lines = numbers.filter_map(NonZeroU32::new).map(line).collect();
-            entry.sources.push(Excerpt { path, sha256: Some(excerpt::hash(&text)), lines });
+            entry.sources.push(LogExcerpt { path, sha256: Some(excerpt::hash(&text)), lines });
         }
     }
 

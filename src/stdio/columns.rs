@@ -5,24 +5,22 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::seam::{Position, Range};
-use crate::text::{Text, identifier_at, offset_in_line, utf16_len};
+use crate::text::Text;
 
 /// What a server's columns count.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Unit {
+pub enum ServerColumns {
     #[default]
     Utf16,
     CodePoint,
 }
 
-impl Unit {
+impl ServerColumns {
     pub fn to_server(self, position: Position, text: &Text) -> Position {
         let line = text.line(position.line);
         match self {
             Self::Utf16 => position,
-            Self::CodePoint => {
-                Position::new(position.line, line[..offset_in_line(line, position.character)].chars().count() as u32)
-            }
+            Self::CodePoint => Position::new(position.line, line[..text.byte_in_line(position)].chars().count() as u32),
         }
     }
 
@@ -48,15 +46,15 @@ pub fn has_bom(file: &Path) -> bool {
 
 /// Some servers count a closed file's BOM as a column and some do not. The range that covers a name is the right one.
 pub fn without_bom(range: Range, text: &Text) -> Range {
-    let (line, Range { start, end }) = (text.line(0), range);
+    let Range { start, end } = range;
     let (0, 0, Some(from), Some(to)) =
         (start.line, end.line, start.character.checked_sub(1), end.character.checked_sub(1))
     else {
         return range;
     };
-    let name = identifier_at(line, offset_in_line(line, from));
-    let covers = name.is_some_and(|name| (utf16_len(&line[..name.start]), utf16_len(&line[..name.end])) == (from, to));
-    if covers { Range { start: Position::new(0, from), end: Position::new(0, to) } } else { range }
+    let shifted = Range { start: Position::new(0, from), end: Position::new(0, to) };
+    let covers = text.word_under(shifted.start).is_some_and(|name| text.range_of(name) == shifted);
+    if covers { shifted } else { range }
 }
 
 #[cfg(test)]
@@ -70,8 +68,8 @@ mod tests {
     #[test]
     fn code_points_become_utf16_and_back() {
         let text = Text::new("'😀😀'; x = 1");
-        assert_eq!(Unit::CodePoint.to_server(Position::new(0, 8), &text), Position::new(0, 6));
-        assert_eq!(Unit::CodePoint.to_seam(span(6, 7), &text), span(8, 9));
+        assert_eq!(ServerColumns::CodePoint.to_server(Position::new(0, 8), &text), Position::new(0, 6));
+        assert_eq!(ServerColumns::CodePoint.to_seam(span(6, 7), &text), span(8, 9));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use lsp_types::notification::{DidChangeWatchedFiles, DidCloseTextDocument, DidOp
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
-use super::columns::Unit;
+use super::columns::ServerColumns;
 use super::connection::{Connection, Response};
 use super::context::Context;
 use super::final_definition::is_final;
@@ -100,7 +100,7 @@ impl Server {
     }
 
     /// The settled result. The document is left open: see [`Server::close`].
-    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Payload, Unit), Error> {
+    pub async fn ask(&mut self, question: &Question<'_>) -> Result<(Payload, ServerColumns), Error> {
         self.asking = false;
         let abilities = self.connection.until(|status| status.abilities.clone()).await?;
         self.require(&abilities, question.operation).inspect_err(|_| self.set_awaited(false))?;
@@ -214,7 +214,8 @@ impl Server {
                 Ok(payload) => Ok(payload),
             };
             repeats = if last.as_ref() == Some(&outcome) { repeats + 1 } else { 0 };
-            if undisturbed || repeats >= if busy { MAX_REPEATS } else { 1 } {
+            let enough_repeats = if busy { MAX_REPEATS } else { 1 };
+            if undisturbed || repeats >= enough_repeats {
                 self.connection.update(|status| {
                     status.awaited = false;
                     status.diagnostics.answered();

@@ -1,7 +1,6 @@
 //! Reads the mentions of one name out of a file.
 
 use std::collections::{BTreeMap, HashMap};
-
 use std::sync::Arc;
 
 use tree_sitter::Node;
@@ -9,17 +8,21 @@ use tree_sitter::Node;
 use super::cache::Cache;
 use super::excerpt::Excerpt;
 use super::grammar::Grammar;
-use super::mention::{Access, Declaration, Link, Mention, Span};
-
+use super::mention::{Access, Declaration, Heir, Link, Mention, Span};
+use super::regions::Regions;
 use super::rules::Space;
-use super::site::{Declared, Level, Site};
+use super::site::{DeclaredName, Level, Site};
 use super::tree::Tree;
 use super::{Kind, binding};
 use crate::seam::Cancel;
-use crate::text::{Positions, Text, is_identifier_char, whole_words};
+use crate::text::{Text, is_identifier_char, whole_words};
 
 /// The most names that are kept of one type or expression.
 const MAX_LINKS: usize = 6;
+/// Each name in an import holds a copy of the path that leads to it, so only the end of a longer one is kept.
+const MAX_PATH_BYTES: usize = 1_000;
+/// How far the end of a declaration's head is looked for in unparsed code.
+const MAX_HEAD_BYTES: usize = 2_000;
 
 /// In source order. `None` once `cancel` fires.
 pub fn cached(
@@ -46,16 +49,8 @@ fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Cancel)
 
 fn read(name: &str, text: &Text, grammar: &Grammar, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
     let hits: Vec<_> = whole_words(&excerpt.source, name).collect();
-    let mut reader = Reader {
-        name,
-        grammar,
-        excerpt,
-
-        hits: &hits,
-        positions: Positions::new(text),
-        roles: HashMap::new(),
-        mentions: BTreeMap::new(),
-    };
+    let mut reader =
+        Reader { name, grammar, excerpt, hits: &hits, file: text, roles: HashMap::new(), mentions: BTreeMap::new() };
     tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |site| reader.visit(site));
     let mut mentions: Vec<_> = reader.mentions.into_values().collect();
     binding::bind(&mut mentions, grammar.rules());
@@ -71,7 +66,7 @@ fn within(hits: &[usize], span: Span) -> &[usize] {
 struct Role {
     space: Option<Space>,
     member: Option<(Access, Vec<Link>)>,
-    heir: Option<Link>,
+    heir: Option<Box<Heir>>,
     declaration: Option<Box<Declaration>>,
 }
 
@@ -80,7 +75,7 @@ struct Reader<'a> {
     grammar: &'a Grammar,
     excerpt: &'a Excerpt<'a>,
     hits: &'a [usize],
-    positions: Positions<'a>,
+    file: &'a Text,
     /// Both by offset in the excerpt.
     roles: HashMap<usize, Role>,
     mentions: BTreeMap<usize, Mention>,
@@ -112,7 +107,7 @@ impl Reader<'_> {
     fn note_roles<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
         let name = self.name;
         for declared in site.declared(|found| site.text(found) == name) {
-            let (at, heir) = (declared.name, self.link(declared.name));
+            let (at, heir) = (declared.name, self.heir(declared.name, true));
             let declaration = (declared.kind != Kind::Impl).then(|| self.declaration(&declared, node, site));
             match (self.role(at), declaration) {
                 (Some(role), Some(declaration)) => _ = role.declaration.get_or_insert(Box::new(declaration)),
@@ -147,16 +142,16 @@ impl Reader<'_> {
                 .map(|leaf| leaf.node)
                 .or_else(|| inherits.heir.first(node, site))
         {
+            let is_impl = site.rules.declarations.all(node, site).any(|rule| rule.kind == Kind::Impl);
             for base in inherits.base.all(node, site).into_iter().filter_map(|base| site.head_of(base)) {
-                let link = self.link(heir);
-                if let Some(role) = self.role(base) {
-                    role.heir = Some(link);
+                if site.text(base) == name {
+                    self.roles.entry(base.start_byte()).or_default().heir = Some(self.heir(heir, is_impl));
                 }
             }
         }
     }
 
-    fn declaration<'t>(&self, declared: &Declared<'t>, item: Node<'t>, site: &Site<'t>) -> Declaration {
+    fn declaration<'t>(&self, declared: &DeclaredName<'t>, item: Node<'t>, site: &Site<'t>) -> Declaration {
         let rule = declared.rule;
         let holders = [Some(item), item.child_by_field_name("value"), item.child_by_field_name("right")];
         let body = holders.into_iter().flatten().find_map(|node| node.child_by_field_name("body"));
@@ -191,6 +186,11 @@ impl Reader<'_> {
         Link { name: self.text(node).into(), at: self.span(node).start, is_super: false }
     }
 
+    fn heir(&self, node: Node, is_impl: bool) -> Box<Heir> {
+        let Link { name, at, .. } = self.link(node);
+        Box::new(Heir { range: self.file.range_of(at..at + name.len()), name, is_impl })
+    }
+
     /// The heads of some nodes, with `self` and `super` read as the enclosing type.
     fn links<'t>(&self, nodes: impl IntoIterator<Item = Node<'t>>, site: &Site<'t>) -> Vec<Link> {
         let link = |head| match site.is_super(head) {
@@ -209,7 +209,7 @@ impl Reader<'_> {
         let (access, receiver) = role.member.unwrap_or((Access::Bare, Vec::new()));
         let mention = Mention {
             at: span.start,
-            range: self.positions.range(span),
+            range: self.file.range_of(span),
             space: if is_macro { Space::Macro } else { role.space.unwrap_or(space) },
             access,
             receiver,
@@ -218,10 +218,7 @@ impl Reader<'_> {
             scope: self.excerpt.span(site.scope()),
             enclosing_type: site.enclosing_type().map(|name| self.link(name)),
             module: self.module(at, site),
-            heir: role.heir.map(|heir| {
-                let range = self.positions.range(heir.at..heir.at + heir.name.len());
-                (heir, range)
-            }),
+            heir: role.heir,
             declaration: role.declaration,
             binding: None,
         };
@@ -232,20 +229,23 @@ impl Reader<'_> {
     fn module<'t>(&self, at: usize, site: &Site<'t>) -> Option<String> {
         let source = site.source;
         let mut path = None;
-        for node in site.path() {
+        for node in site.imports() {
             if let Some(selector) = site.rules.import_paths.get(node, site) {
                 let path: &mut String = path.get_or_insert_default();
                 let part = selector.as_ref().and_then(|selector| selector.first(node, site));
                 match part.filter(|part| !part.byte_range().contains(&at)).map(|part| site.text(part)) {
-                    Some(quoted) if quoted.starts_with(['"', '\'', '`']) => return Some(unquote(quoted).into()),
-                    Some(part) => path.extend([part, if part.ends_with('.') { "" } else { "." }]),
+                    Some(quoted) if quoted.starts_with(['"', '\'', '`']) => {
+                        return Some(end_of(unquote(quoted)).into());
+                    }
+                    Some(part) => path.extend([end_of(part), if part.ends_with('.') { "" } else { "." }]),
                     None => {}
                 }
             }
         }
         let mut path = path?;
-        let start = source[..at].trim_end_matches(|c| is_identifier_char(c) || c == '.' || c == ':').len();
-        path.push_str(&source[start..at]);
+        let before = end_of(&source[..at]);
+        let start = before.trim_end_matches(|c| is_identifier_char(c) || c == '.' || c == ':').len();
+        path.push_str(&before[start..]);
         Some(path)
     }
 
@@ -272,10 +272,9 @@ impl Reader<'_> {
 
     /// Adds the name wherever it is in text that the grammar left as one token, but for its comments and strings.
     fn add_raw<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
-        let opaque = self.grammar.opaque().into_iter().flat_map(|regex| regex.find_iter(site.text(node).as_bytes()));
-        let opaque: Vec<_> = opaque.map(|found| found.range()).collect();
+        let mut opaque = Regions::of(self.grammar.opaque(), site.text(node));
         for &at in within(self.hits, node.byte_range()) {
-            if !opaque.iter().any(|span| span.contains(&(at - node.start_byte()))) {
+            if !opaque.hold(at - node.start_byte()) {
                 self.guess_role(at, site);
                 self.add(at, Space::Any, site);
             }
@@ -305,7 +304,8 @@ impl Reader<'_> {
             // `&'static T` and `*const T` declare nothing.
             && !source[..keyword.start].ends_with(['\'', '*'])
         {
-            let item = keyword.start..at + self.name.len() + after.find(['{', ';']).unwrap_or(0);
+            let head = after.bytes().take(MAX_HEAD_BYTES).position(|byte| matches!(byte, b'{' | b';'));
+            let item = keyword.start..at + self.name.len() + head.unwrap_or(0);
             role.declaration = Some(Box::new(self.loose(kind, item, site.scope())));
         }
         self.roles.insert(at, role);
@@ -326,6 +326,10 @@ impl Reader<'_> {
             doc: None,
         }
     }
+}
+
+fn end_of(path: &str) -> &str {
+    &path[path.ceil_char_boundary(path.len().saturating_sub(MAX_PATH_BYTES))..]
 }
 
 fn unquote(text: &str) -> &str {

@@ -9,26 +9,26 @@ use serde::Deserialize;
 use tree_sitter::Node;
 
 use super::Kind;
+use super::ancestry::Ancestry;
 use super::selector::Selector;
-use super::site::Site;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// The nodes that are names.
-    pub names: Table<Space>,
-    pub scopes: Table<Scope>,
-    pub declarations: Table<Declares>,
+    pub names: RuleTable<Space>,
+    pub scopes: RuleTable<Scope>,
+    pub declarations: RuleTable<Declares>,
     /// Where the names sit inside what a declaration's `name` finds.
-    pub patterns: Table<Selector>,
+    pub patterns: RuleTable<Selector>,
     /// From a name in a pattern to the name that it is unpacked from.
     pub unpacked_from: Option<Selector>,
     /// Where the names sit that tell the type of an expression, or make up a type.
-    pub heads: Table<Selector>,
-    pub members: Table<Member>,
-    pub inherits: Table<Inherits>,
+    pub heads: RuleTable<Selector>,
+    pub members: RuleTable<Member>,
+    pub inherits: RuleTable<Inherits>,
     /// The nodes that import, each with its part of the module's path.
-    pub import_paths: Table<Option<Selector>>,
+    pub import_paths: RuleTable<Option<Selector>>,
     /// Whether an import that gives no name declares the end of its path.
     pub named_by_path: bool,
     /// Nodes that hold code which the grammar does not parse, such as a macro's arguments.
@@ -228,7 +228,7 @@ pub struct Inherits {
 /// Rules under keys of the form `KIND... [if SELECTOR | unless SELECTOR]`, tried in the order written.
 #[derive(Debug, Deserialize)]
 #[serde(from = "IndexMap<String, T>")]
-pub struct Table<T> {
+pub struct RuleTable<T> {
     rows: Vec<Row<T>>,
     /// For each of the grammar's kinds, its rows.
     by_kind: Vec<Vec<usize>>,
@@ -242,13 +242,13 @@ struct Row<T> {
     rule: T,
 }
 
-impl<T> Default for Table<T> {
+impl<T> Default for RuleTable<T> {
     fn default() -> Self {
         IndexMap::new().into()
     }
 }
 
-impl<T> From<IndexMap<String, T>> for Table<T> {
+impl<T> From<IndexMap<String, T>> for RuleTable<T> {
     fn from(rules: IndexMap<String, T>) -> Self {
         let rows = rules.into_iter().map(|(key, rule)| {
             let split = |word, wanted| {
@@ -262,7 +262,7 @@ impl<T> From<IndexMap<String, T>> for Table<T> {
     }
 }
 
-impl<T> Table<T> {
+impl<T> RuleTable<T> {
     fn bind(&mut self, grammar: &tree_sitter::Language) {
         self.by_kind = vec![Vec::new(); grammar.node_kind_count()];
         for (index, row) in self.rows.iter().enumerate() {
@@ -273,16 +273,16 @@ impl<T> Table<T> {
         }
     }
 
-    pub fn all<'a, 't>(&'a self, node: Node<'t>, site: &Site<'t>) -> impl Iterator<Item = &'a T> {
+    pub fn all<'a, 't>(&'a self, node: Node<'t>, ancestry: &Ancestry<'t>) -> impl Iterator<Item = &'a T> {
         let rows = self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten().map(|&index| &self.rows[index]);
         rows.filter(move |row| {
-            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, site).is_some() == *wanted)
+            row.condition.as_ref().is_none_or(|(selector, wanted)| selector.first(node, ancestry).is_some() == *wanted)
         })
         .map(|row| &row.rule)
     }
 
-    pub fn get<'t>(&self, node: Node<'t>, site: &Site<'t>) -> Option<&T> {
-        self.all(node, site).next()
+    pub fn get<'t>(&self, node: Node<'t>, ancestry: &Ancestry<'t>) -> Option<&T> {
+        self.all(node, ancestry).next()
     }
 }
 

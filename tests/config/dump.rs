@@ -63,7 +63,7 @@ args: ["a: b", "#", "", "1", "null", "x\n\n y\n", "é\e", "!!js x"]"##;
     assert_eq!(values(&first), values(&second));
     let servers = &values(&first)[1]["config"]["servers"];
     assert_eq!(servers["py"]["args"], values(awkward)["args"]);
-    assert_eq!(servers["pyright"]["extensionToLanguage"], serde_json::json!({".pyi": "python"}));
+    assert_eq!(servers["pyright"]["extensionToLanguage"], serde_json::json!({".pyi": "python", ".pyw": "python"}));
 }
 
 #[test]

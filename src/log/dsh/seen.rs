@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::events::SourceLine;
-use crate::log::excerpt::{self, Excerpt, Lines};
+use crate::log::context;
+use crate::log::excerpt::{self, Lines, LogExcerpt};
 use crate::log::{Action, Step};
+use crate::seam::Position;
+use crate::text::Text;
 
 /// Past this, all is forgotten: an agent asks about what it read lately.
 const MAX_LINES: usize = 100_000;
@@ -43,10 +46,12 @@ impl Seen {
 
     /// Gives a step the lines around its places. Lines that it has already stay as they are.
     pub fn quote(&self, step: &mut Step) {
-        for (rank, (path, spans)) in excerpt::wanted(step).into_iter().enumerate() {
+        for (rank, (path, spans)) in context::wanted(step).into_iter().enumerate() {
             let Some(file) = self.files.get(&key(step.root.as_deref(), &path)) else { continue };
             if let (0, Action::Lsp(call), None) = (rank, &step.action, &step.symbol) {
-                step.symbol = file.get(&call.line).and_then(|line| excerpt::name_at(line, call.cursor()));
+                let in_line = Position::new(0, call.character.get() - 1);
+                step.symbol =
+                    file.get(&call.line).and_then(|line| Text::new(&**line).name_under(in_line).map(str::to_owned));
             }
             let lines = spans.into_iter().flat_map(|span| file.range(span));
             let mut lines: Lines = lines.map(|(number, line)| (*number, line.clone())).collect();
@@ -54,7 +59,7 @@ impl Seen {
                 Some(known) if known.lines.iter().all(|(number, line)| file.get(number) == Some(line)) => {
                     known.lines.append(&mut lines);
                 }
-                None if !lines.is_empty() => step.excerpts.push(Excerpt { path, sha256: None, lines }),
+                None if !lines.is_empty() => step.excerpts.push(LogExcerpt { path, sha256: None, lines }),
                 Some(_) | None => {}
             }
         }

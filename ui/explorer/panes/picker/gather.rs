@@ -132,7 +132,7 @@ fn run(what: &Gather, work: &Work<Batch>) {
             batcher.add(path.clone(), outline.symbols.iter().map(item).collect());
         }),
         Gather::Logs => {
-            let item = |log: symwalk::log::Found| Item {
+            let item = |log: symwalk::log::DiscoveredLog| Item {
                 lead: format!("{:>11}  ", age(log.time)).into(),
                 ..Item::new(log.title.unwrap_or_else(|| log.path.display().to_string()), Goal::Log(log.path))
             };

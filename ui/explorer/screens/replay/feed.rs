@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use symwalk::log::{Log, Progress, Reader};
+use symwalk::log::{Log, ReadProgress, Reader};
 
 use crate::explorer::work::{Job, Jobs, Work};
 
@@ -44,17 +44,17 @@ fn read(mut reader: Reader, mut follows: bool, told: &mpsc::Receiver<()>, work: 
     let (mut sent, mut sent_at) = (None, Instant::now());
     while work.cancel.reason().is_none() {
         let progress = reader.read_more();
-        let is_complete = !matches!(progress, Ok(Progress::More));
+        let is_complete = !matches!(progress, Ok(ReadProgress::More));
         let state = Some((reader.log().revision, is_complete));
         if state != sent && (is_complete || sent_at.elapsed() > BEAT) {
             work.outlet.send(Fed::Log { log: reader.log().clone(), is_complete });
             (sent, sent_at) = (state, Instant::now());
         }
         match progress {
-            Ok(Progress::More) => {}
-            Ok(Progress::AtEnd) if follows => std::thread::sleep(BEAT),
-            Ok(Progress::AtEnd) if told.recv().is_ok() => follows = true,
-            Ok(Progress::AtEnd) => return,
+            Ok(ReadProgress::More) => {}
+            Ok(ReadProgress::AtEnd) if follows => std::thread::sleep(BEAT),
+            Ok(ReadProgress::AtEnd) if told.recv().is_ok() => follows = true,
+            Ok(ReadProgress::AtEnd) => return,
             Err(error) => return work.outlet.send(Fed::Problem(format!("The log {error}."))),
         }
     }
