@@ -8,4 +8,5 @@ pub mod files;
 pub mod folders;
 pub mod group;
 pub mod memory;
+pub mod replace;
 pub mod signals;

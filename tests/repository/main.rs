@@ -89,9 +89,14 @@ fn what_is_specific_to_an_operating_system_stays_in_one_place() {
 }
 
 #[test]
-fn the_explorers_model_updates_and_drawing_do_no_io() {
-    let io = Regex::new(r"std::(fs|process|env|io)\b|tokio::|Instant::now|text::read\(").unwrap();
-    for (path, text) in files(&["ui/explorer/model", "ui/explorer/update", "ui/explorer/draw"], "rs") {
+fn the_explorers_screens_and_panes_reach_the_world_only_through_jobs() {
+    let io = Regex::new(r"std::(fs|process|env|thread)\b|tokio::(spawn|task)|Instant::now|text::read\(|\.world\(\)\.(read|resolve|files|export)").unwrap();
+    let folders = ["app", "screens", "panes", "paint", "store"].map(|folder| format!("ui/explorer/{folder}"));
+    // A picker's items are gathered wholly inside a job, and themes are read before the first frame.
+    let is_held = |path: &str| !["picker/gather.rs", "paint/theme.rs"].iter().any(|file| path.ends_with(file));
+    for (path, text) in
+        files(&folders.each_ref().map(String::as_str), "rs").into_iter().filter(|(path, _)| is_held(path))
+    {
         assert_eq!(io.find(&text).map(|found| found.as_str()), None, "{path}");
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use symwalk::host::{Asking, Host, HostError};
+use symwalk::os::replace;
 use symwalk::seam::{Answer, Error, ProviderId};
 use symwalk::syntax::Syntax;
 use symwalk::text::{self, ReadError, Text};
@@ -16,7 +17,6 @@ use symwalk::workspace::{self, Watcher};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::time::Instant;
 
-use super::export;
 use crate::explorer::highlight::{Coloured, Highlighter, Task};
 use crate::explorer::work::{Mending, News, Setup, World};
 
@@ -193,7 +193,7 @@ impl World for Machine {
         if file.canonicalize().is_ok_and(|file| file.is_file() && self.shared.host.is_source(&file)) {
             return Err(io::Error::other("it is a source file"));
         }
-        export::write(file, text, overwrite)
+        replace::write(file, text, overwrite)
     }
 
     async fn ask(&self, call: &Call, asking: Asking<'_>) -> Result<Answer, Error> {

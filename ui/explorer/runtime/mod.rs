@@ -4,7 +4,7 @@ mod console;
 mod decoder;
 mod editor;
 mod event_loop;
-mod export;
+
 mod keyboard;
 mod machine;
 mod session;

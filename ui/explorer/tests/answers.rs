@@ -141,7 +141,7 @@ fn an_answer_is_shown_while_it_is_checked_and_unconfirmed_matches_stay_unfolded(
 fn hover_is_a_pane_that_stays_and_takes_the_focus_on_a_second_key() {
     let mut rig = Rig::shop("cart.py:7:15");
     rig.keys("K").hover(&"**line**\n\n".repeat(30)).keys("j").is_at("cart.py:8:15").shows(" line\n").keys("k K");
-    rig.keys("G").shows("52–59 of 59");
+    rig.resize(100, 24).keys("G").shows("52–59 of 59");
 }
 
 #[test]

@@ -49,6 +49,6 @@ fn a_disk_that_never_answers_holds_up_neither_keys_nor_the_end() {
 
 #[test]
 fn a_hover_that_nests_without_end_or_is_huge_is_shown_plainly() {
-    Rig::shop("cart.py:7:15").keys("K").hover(&"* ".repeat(20_000)).shows("* * * * *");
+    Rig::shop("cart.py:7:15").keys("K").hover(&("* ".repeat(20_000) + "x")).shows("* * * * *");
     Rig::shop("cart.py:7:15").keys("K").hover(&"word ".repeat(1_000_000)).keys("K G").shows("more bytes are not shown");
 }

@@ -1,4 +1,4 @@
-//! Writing an export so that a failure leaves the old file whole.
+//! Writing a file so that a failure leaves the old file whole.
 
 use std::fs;
 use std::io::{self, Write};
