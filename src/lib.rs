@@ -5,6 +5,7 @@ pub mod config;
 pub mod host;
 pub mod language;
 pub mod log;
+pub mod navigate;
 pub mod os;
 pub mod project;
 pub mod seam;

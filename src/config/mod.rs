@@ -19,7 +19,7 @@ mod yaml_problems;
 pub use definition::{Field, Origins, ServerDefinition};
 pub use dsh::{Draft, Input, Package, Table, absolute_entries, dump, read_servers};
 pub use mask::{command_line, mask_secrets_of, masked_args, masked_env};
-pub use nearest::nearest;
+pub use nearest::{closeness, nearest};
 pub use node::Node;
 pub use origin::{MAX_FILE_BYTES, Origin, SourceFile};
 pub use problem::{Problem, Severity, Style, render_problems};

@@ -13,7 +13,7 @@ use crate::config::Package;
 use crate::language::routing_extension;
 use crate::log::RecordError;
 use crate::seam::{Answer, Cancel, Code, Detail, Error, Extension, Note, ProviderId, Request, Route};
-use crate::stdio::StdioProvider;
+use crate::stdio::{Hold, StdioProvider};
 use crate::tool::{Call, Limits};
 
 /// MCP clients give up after a minute as a rule, and "ask again" must reach the agent before that.
@@ -138,6 +138,11 @@ impl Host {
         if self.options.wait == Wait::WhileProgressing { cancel.clone() } else { self.limit_one(cancel) }
     }
 
+    /// While the result lives, each server keeps the document of one query open for the next.
+    pub fn hold(&self) -> Vec<Hold> {
+        self.slots().iter().filter_map(|slot| slot.running.as_deref()).map(StdioProvider::hold).collect()
+    }
+
     async fn completed(
         &self,
         route: &Route,
@@ -148,7 +153,7 @@ impl Host {
         let slots = self.slots();
         let own = slots.iter().filter(|slot| *slot.server.id() == route.id).flat_map(|slot| &slot.routed);
         let taken = own.flat_map(|mapping| mapping.languages()).map(|(extension, _)| extension.clone()).collect();
-        let _holds = Vec::from_iter(slots.iter().filter_map(|slot| slot.running.as_deref()).map(StdioProvider::hold));
+        let _holds = self.hold();
 
         let further = FurtherQuestions::new(self, request, cancel).await;
         let completion = Completion { request, taken, syntax: &self.syntax, servers: &further, listener, cancel };

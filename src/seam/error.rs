@@ -54,6 +54,39 @@ pub enum Code {
     Timeout,
     #[serde(rename = "TOOL_INVALID_ARGUMENTS")]
     InvalidArguments,
+    /// Nothing is declared under a name that was given in place of a position.
+    #[serde(rename = "TOOL_UNKNOWN_NAME")]
+    UnknownName,
+    /// Several things are.
+    #[serde(rename = "TOOL_AMBIGUOUS_NAME")]
+    AmbiguousName,
+}
+
+impl Code {
+    /// The call never reached a working server, so failing alike twice says nothing about its answer.
+    pub fn is_of_the_environment(self) -> bool {
+        match self {
+            Self::StartFailed
+            | Self::ServerFailed
+            | Self::NotReady
+            | Self::Timeout
+            | Self::Cancelled
+            | Self::Disposed
+            | Self::Untrusted
+            | Self::WorkspaceRequired
+            | Self::InvalidProvider
+            | Self::Conflict => true,
+            Self::Unavailable
+            | Self::UnsupportedOperation
+            | Self::MalformedResponse
+            | Self::SourceRefused
+            | Self::InvalidPosition
+            | Self::ServerError
+            | Self::UnknownName
+            | Self::AmbiguousName
+            | Self::InvalidArguments => false,
+        }
+    }
 }
 
 impl fmt::Display for Code {

@@ -17,6 +17,8 @@ pub enum Cause {
     InMacro,
     NoServer(Option<Extension>),
     UnresolvedImport,
+    /// A hover names it, and no file at hand uses it.
+    OnlyNamed,
     /// It is a parameter with the name of a fixture.
     Fixture,
     /// It is a member of something whose type the server does not know.
@@ -42,6 +44,7 @@ impl fmt::Display for Cause {
             Self::InMacro => f.write_str("the name is in the body of a macro"),
             Self::NoServer(Some(extension)) => write!(f, "no server takes {extension} files"),
             Self::NoServer(None) => f.write_str("no server takes this kind of file"),
+            Self::OnlyNamed => f.write_str("the hover gives only a name"),
             Self::Fixture => f.write_str("a test gets a fixture by naming a parameter after it"),
             Self::UnresolvedImport => f.write_str("the server cannot resolve the import"),
             Self::UnknownReceiver => f.write_str("the server does not know the receiver's type"),
@@ -118,6 +121,24 @@ pub enum Note {
     SubtypesLeft(usize),
     NoMethods(String),
     MethodNamesOnly,
+    /// The server failed for a part of a tree of calls.
+    ByNameInstead(String),
+    MayAlsoCall {
+        name: String,
+        count: usize,
+    },
+    CallersByFile,
+    NotFollowed {
+        caller: String,
+        names: Vec<String>,
+    },
+    TreeCut {
+        rows: usize,
+    },
+    PathsCut {
+        calls: usize,
+    },
+    PathsByName,
 }
 
 impl Note {
@@ -203,6 +224,24 @@ impl fmt::Display for Note {
             Self::SubtypesLeft(count) => {
                 write!(f, "The subtypes of {count} of these types were not looked for; ask from each.")
             }
+            Self::ByNameInstead(why) => write!(f, "A part is matched by name, and marked unconfirmed: {why}."),
+            Self::MayAlsoCall { name, count } => {
+                let calls = if *count == 1 { "call that more likely means" } else { "calls that more likely mean" };
+                write!(f, "{name} may also be meant by {count} {calls} a namesake; its references list them.")
+            }
+            Self::CallersByFile => {
+                f.write_str("Where no grammar reads a file, the file stands for the function that calls.")
+            }
+            Self::NotFollowed { caller, names } => {
+                write!(f, "{caller} also calls what has no definition to follow: {}.", names.join(", "))
+            }
+            Self::TreeCut { rows } => {
+                write!(f, "The tree stops after {rows} rows; the functions that were not opened are marked.")
+            }
+            Self::PathsCut { calls } => write!(f, "Paths of more than {calls} calls were not looked for."),
+            Self::PathsByName => f.write_str(
+                "The farther callers were searched by name, and only the calls on a path were put to the server.",
+            ),
             Self::NoMethods(interface) => write!(f, "{interface} lists no method of its own to look for."),
             Self::MethodNamesOnly => f.write_str(
                 "These types have methods of the right names; signatures and embedded types are not compared.",

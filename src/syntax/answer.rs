@@ -7,9 +7,9 @@ use super::modules::{self, Whereabouts};
 use super::project::{File, Found, ProjectFiles};
 use super::resolve::{Meaning, Resolver};
 use super::site::Level;
-use super::{MAX_BYTES, hover, implementations};
+use super::{MAX_BYTES, hover, implementations, uses};
 use crate::seam::{Cancel, Code, Error, Hover, Location, Note, Operation, QueryResult, Range, Reply, Request, Uri};
-use crate::text::{self, Offset};
+use crate::text::Offset;
 use crate::workspace::{self, Reach};
 
 /// Blocks. A search that was cut short is an error, never a short answer.
@@ -59,17 +59,13 @@ fn result(project: &ProjectFiles, operation: Operation, at: usize) -> QueryResul
 
 /// The name at an offset, or the one that ends there.
 pub fn subject(project: &ProjectFiles, at: usize) -> Option<Found> {
-    let text = project.text(&project.origin)?;
-    let source = text.as_str();
-    let sigil = source[at..].starts_with(['#', '~']).then_some(at + 1);
-    let word =
-        [Some(at), sigil, at.checked_sub(1)].into_iter().flatten().find_map(|at| text::identifier_at(source, at))?;
-    // A private member, a destructor and a raw identifier have a mark that is part of the name.
-    let marked = ["r#", "#", "~"].into_iter().filter_map(|mark| Some(source[..word.start].strip_suffix(mark)?.len()));
-    let mut starts = marked.chain([word.start]);
-    starts.find_map(|start| {
-        project.mention(&project.origin, &source[start..word.end], start).filter(|found| !found.is_quoted)
-    })
+    name_at(project, &project.origin, Offset(at))
+}
+
+pub fn name_at(project: &ProjectFiles, file: &File, at: Offset) -> Option<Found> {
+    let text = project.text(file)?;
+    let mention = |word: std::ops::Range<usize>| project.mention(file, &text.as_str()[word.clone()], word.start);
+    uses::spellings(text.as_str(), at).into_iter().find_map(|word| mention(word).filter(|found| !found.is_quoted))
 }
 
 fn start_of(file: &File) -> Location {

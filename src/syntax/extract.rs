@@ -8,12 +8,12 @@ use tree_sitter::Node;
 use super::cache::Cache;
 use super::excerpt::Excerpt;
 use super::grammar::Grammar;
-use super::mention::{Access, Declaration, Heir, Link, Mention, Span};
+use super::mention::{Access, Declaration, Enclosing, Heir, Link, Mention, Span};
 use super::regions::Regions;
 use super::rules::Space;
 use super::site::{DeclaredName, Level, Site};
 use super::tree::Tree;
-use super::{Kind, binding};
+use super::{Kind, Usage, binding};
 use crate::seam::Cancel;
 use crate::text::{Text, is_identifier_char, whole_words};
 
@@ -49,8 +49,16 @@ fn mentions(name: &str, text: &Text, grammar: &'static Grammar, cancel: &Cancel)
 
 fn read(name: &str, text: &Text, grammar: &Grammar, excerpt: &Excerpt, tree: &Tree) -> Vec<Mention> {
     let hits: Vec<_> = whole_words(&excerpt.source, name).collect();
-    let mut reader =
-        Reader { name, grammar, excerpt, hits: &hits, file: text, roles: HashMap::new(), mentions: BTreeMap::new() };
+    let mut reader = Reader {
+        name,
+        grammar,
+        excerpt,
+        hits: &hits,
+        file: text,
+        around: Vec::new(),
+        roles: HashMap::new(),
+        mentions: BTreeMap::new(),
+    };
     tree.walk(|node| !within(&hits, node.byte_range()).is_empty(), |site| reader.visit(site));
     let mut mentions: Vec<_> = reader.mentions.into_values().collect();
     binding::bind(&mut mentions, grammar.rules());
@@ -65,6 +73,7 @@ fn within(hits: &[usize], span: Span) -> &[usize] {
 #[derive(Default)]
 struct Role {
     space: Option<Space>,
+    usage: Option<Usage>,
     member: Option<(Access, Vec<Link>)>,
     heir: Option<Box<Heir>>,
     declaration: Option<Box<Declaration>>,
@@ -76,6 +85,8 @@ struct Reader<'a> {
     excerpt: &'a Excerpt<'a>,
     hits: &'a [usize],
     file: &'a Text,
+    /// What encloses the node at hand, innermost last, each with its end in the excerpt.
+    around: Vec<(usize, Arc<Enclosing>)>,
     /// Both by offset in the excerpt.
     roles: HashMap<usize, Role>,
     mentions: BTreeMap<usize, Mention>,
@@ -84,6 +95,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn visit<'t>(&mut self, site: &Site<'t>) {
         let (node, rules) = (site.node, site.rules);
+        while self.around.pop_if(|(end, _)| *end <= node.start_byte()).is_some() {}
         let is_unparsed = |node: Node| rules.unparsed.iter().any(|kind| kind == node.kind());
         if let Some(&space) = rules.names.get(node, site) {
             if site.text(node) == self.name {
@@ -95,6 +107,8 @@ impl Reader<'_> {
         } else if node.child_count() == 0 && is_unparsed(node) {
             self.add_raw(node, site);
         } else {
+            self.note_enclosing(node, site);
+            self.note_uses(node, site);
             self.note_roles(node, site);
             self.add_quoted(node, site);
         }
@@ -102,6 +116,33 @@ impl Reader<'_> {
 
     fn role(&mut self, node: Node) -> Option<&mut Role> {
         (self.text(node) == self.name).then(|| self.roles.entry(node.start_byte()).or_default())
+    }
+
+    /// A function encloses whatever is in it. A table or a type does so only outside functions.
+    fn note_enclosing<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
+        let is_in_function = self.around.last().is_some_and(|(_, outer)| outer.kind.is_function());
+        let encloses = |declared: &DeclaredName| match declared.kind {
+            _ if declared.rule.prototype || declared.rule.unlisted => false,
+            Kind::Parameter | Kind::Generic | Kind::Import | Kind::Impl | Kind::Module => false,
+            kind => {
+                kind.is_function() || !(is_in_function || declared.level == Level::Local || declared.rule.tentative)
+            }
+        };
+        if let Some(declared) = site.declared(|_| true).into_iter().find(encloses) {
+            let (name, owner) = (site.text(declared.name).into(), declared.owner.map(|owner| site.text(owner).into()));
+            let range = self.file.range_of(self.span(declared.name));
+            self.around.push((node.end_byte(), Arc::new(Enclosing { name, owner, kind: declared.kind, range })));
+        }
+    }
+
+    fn note_uses<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
+        for rule in site.rules.uses.all(node, site) {
+            let heads =
+                |found| site.heads_of(found).into_iter().take(if rule.is == Usage::Type { usize::MAX } else { 1 });
+            for head in rule.of.all(node, site).into_iter().flat_map(heads) {
+                self.role(head).into_iter().for_each(|role| _ = role.usage.get_or_insert(rule.is));
+            }
+        }
     }
 
     fn note_roles<'t>(&mut self, node: Node<'t>, site: &Site<'t>) {
@@ -214,6 +255,8 @@ impl Reader<'_> {
             access,
             receiver,
             is_called: after.trim_start_matches(' ').starts_with('(') || after.starts_with("::<"),
+            marked: role.usage,
+            within: self.around.last().map(|(_, enclosing)| enclosing.clone()),
             is_quoted: false,
             scope: self.excerpt.span(site.scope()),
             enclosing_type: site.enclosing_type().map(|name| self.link(name)),
@@ -285,7 +328,8 @@ impl Reader<'_> {
     fn guess_role<'t>(&mut self, at: usize, site: &Site<'t>) {
         let (rules, source) = (site.rules, site.source);
         let (before, after) = (source[..at].trim_end(), &source[at + self.name.len()..]);
-        let mut role = Role { space: after.starts_with("::").then_some(Space::Type), ..Role::default() };
+        let usage = Some(Usage::before(after)).filter(|usage| *usage == Usage::Write);
+        let mut role = Role { space: after.starts_with("::").then_some(Space::Type), usage, ..Role::default() };
         let accessor = [("::", Access::Path), ("->", Access::Member), (".", Access::Member)]
             .into_iter()
             .find_map(|(mark, access)| Some((before.strip_suffix(mark)?, access)))

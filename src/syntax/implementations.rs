@@ -116,7 +116,7 @@ fn bodies(project: &ProjectFiles, name: &str, level: Level) -> Vec<Found> {
 
 /// The types that name a type as a base, and those that name them; and the type's own `impl` blocks.
 /// Each comes with its name, and with where it names its base.
-fn heirs(project: &ProjectFiles, name: &str) -> IndexMap<Location, (String, Position)> {
+pub fn heirs(project: &ProjectFiles, name: &str) -> IndexMap<Location, (String, Position)> {
     let (mut bases, mut seen) = (VecDeque::from([name.to_owned()]), HashSet::from([name.to_owned()]));
     let mut locations = IndexMap::new();
     for _ in 0..MAX_BASES {
@@ -138,7 +138,7 @@ fn heirs(project: &ProjectFiles, name: &str) -> IndexMap<Location, (String, Posi
 }
 
 /// The types that have a method of each name that an interface lists.
-fn with_its_methods(project: &ProjectFiles, interface: &Found) -> Vec<Location> {
+pub fn with_its_methods(project: &ProjectFiles, interface: &Found) -> Vec<Location> {
     let outline = project.text(&interface.file).and_then(|text| Outline::of(project.grammar, &text, project.cancel));
     let symbols = outline.map(|outline| outline.symbols).unwrap_or_default();
     let own = symbols.iter().position(|symbol| symbol.name_range == interface.range);

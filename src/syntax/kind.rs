@@ -1,4 +1,4 @@
-//! What a declaration declares.
+//! What a declaration declares, and what a mention does.
 
 use std::fmt;
 
@@ -71,6 +71,31 @@ impl fmt::Display for Kind {
             Self::Parameter => "param",
             Self::Generic => "generic",
             Self::Import => "import",
+        })
+    }
+}
+
+/// What a mention does with the thing that it names. They are in the order that a list steps through them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Usage {
+    Write,
+    Call,
+    Read,
+    Type,
+    Import,
+    Declaration,
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Write => "write",
+            Self::Call => "call",
+            Self::Read => "read",
+            Self::Type => "type",
+            Self::Import => "import",
+            Self::Declaration => "declaration",
         })
     }
 }

@@ -1,8 +1,9 @@
 //! What one file says about one name. This is all that is kept of a tree.
 
 use std::ops;
+use std::sync::Arc;
 
-use super::Kind;
+use super::kind::{Kind, Usage};
 use super::rules::{Declares, Space};
 use super::site::Level;
 use crate::seam::Range;
@@ -20,6 +21,9 @@ pub struct Mention {
     /// The names that tell what it is a member of.
     pub receiver: Vec<Link>,
     pub is_called: bool,
+    /// What a rule of its language says that it does.
+    pub marked: Option<Usage>,
+    pub within: Option<Arc<Enclosing>>,
     /// It is the end of an import's path: a declaration, but no identifier.
     pub is_quoted: bool,
     /// The nearest scope around it.
@@ -43,6 +47,16 @@ pub enum Access {
     Shorthand,
     /// A parameter, named in a call.
     Argument,
+}
+
+/// The function around a mention, else the table or the type.
+#[derive(Debug)]
+pub struct Enclosing {
+    pub name: String,
+    pub owner: Option<String>,
+    pub kind: Kind,
+    /// Of its name.
+    pub range: Range,
 }
 
 /// Another name in the same file.

@@ -13,6 +13,8 @@ mod grammar;
 mod hover;
 mod implementations;
 mod kind;
+mod lineage;
+mod lookup;
 mod mention;
 mod modules;
 mod occurrence;
@@ -24,8 +26,12 @@ mod resolve;
 mod rules;
 mod selector;
 mod site;
+mod survey;
 mod tree;
+mod usage;
+mod uses;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,12 +42,14 @@ pub use self::effort::{CHEAP_BYTES, Effort, MAX_BYTES};
 use self::grammar::Grammar;
 pub use self::grammar::languages;
 pub use self::implementations::{Evidence, Implementer};
-pub use self::kind::Kind;
+pub use self::kind::{Kind, Usage};
 use self::mention::Mention;
 pub use self::occurrence::{Declared, Form, Occurrence};
 pub use self::outline::{Outline, Symbol};
 use self::project::ProjectFiles;
-use crate::seam::{Cancel, Code, Error, Provider, Reply, Request};
+pub use self::survey::{Mentioned, Survey, Users};
+pub use self::usage::{Item, Use};
+use crate::seam::{Cancel, Code, Error, Note, Operation, Position, Provider, Reply, Request};
 use crate::text::{self, Text};
 use crate::workspace::{self, Reach};
 
@@ -83,6 +91,40 @@ impl Syntax {
             .unwrap_or_default()
     }
 
+    /// How the name at each position of a file is used, where there is one. Blocks.
+    pub fn uses(&self, file: &Arc<Path>, text: &Text, positions: &[Position], cancel: &Cancel) -> Vec<Option<Use>> {
+        uses::at(&self.mentions, file, text, positions, cancel)
+    }
+
+    /// Runs `work` on the files of `origin`'s language, and gives what limited it. Blocks.
+    pub fn survey<T>(
+        &self,
+        root: &Path,
+        origin: &Path,
+        cancel: &Cancel,
+        work: impl FnOnce(&Survey) -> T,
+    ) -> Result<(T, Vec<Note>), Error> {
+        let (operation, position) = (Operation::FindReferences, Position::default());
+        let request = Request { operation, file_path: origin.into(), position, workspace_root: root.into() };
+        answer::in_project(&request, self.reach, &self.mentions, cancel, |project, _| work(&Survey::new(project)))
+    }
+
+    /// What the wanted files of a root declare under these names, and what could not be searched. Blocks.
+    pub fn declarations(
+        &self,
+        root: &Path,
+        names: &[&str],
+        is_wanted: &(dyn Fn(&Path) -> bool + Sync),
+        cancel: &Cancel,
+    ) -> (Vec<Item>, Vec<Note>) {
+        lookup::declarations(&self.mentions, root, names, is_wanted, cancel)
+    }
+
+    /// The words of a root's sources that are wanted. Blocks.
+    pub fn words(&self, root: &Path, is_wanted: &(dyn Fn(&str) -> bool + Sync), cancel: &Cancel) -> HashSet<String> {
+        lookup::words(root, is_wanted, cancel)
+    }
+
     /// Blocks, and gives `sink` the outline of each project file within [`CHEAP_BYTES`], from several threads.
     pub fn project_symbols(&self, root: &Path, cancel: &Cancel, sink: &(dyn Fn(&Path, &Outline) + Sync)) {
         workspace::files(root, |path| {
@@ -120,6 +162,11 @@ impl Provider for Syntax {
         let reply = cancel.run(work).await?;
         reply.map_err(|error| Error::new(Code::ServerFailed, format!("the search by name failed: {error}")))?
     }
+}
+
+/// Whether a file's language can be read by name.
+pub fn has_grammar(path: &Path) -> bool {
+    Grammar::of(path).is_some()
 }
 
 /// Whether a call in a file's language can name a parameter.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
@@ -20,6 +21,8 @@ use crate::language::is_test_path;
 use crate::seam::{Cancel, Location, Note, Uri};
 use crate::text::{self, ReadError, Text};
 use crate::workspace::{self, Source};
+
+const KEPT_BYTES: usize = 100_000_000;
 
 pub type File = Arc<Path>;
 type Mentions = Arc<Vec<Mention>>;
@@ -74,6 +77,8 @@ pub struct ProjectFiles<'a> {
     texts: Mutex<HashMap<File, Arc<Text>>>,
     /// What those files say of each name. The cache keeps nothing large, and would parse such a file at every step.
     looked_up: Mutex<HashMap<(File, String), Mentions>>,
+    /// How many more bytes of the files that are searched may be kept.
+    room: AtomicUsize,
     /// Why each file that could not be read was passed over.
     skipped: Mutex<BTreeSet<String>>,
     notes: Mutex<IndexSet<Note>>,
@@ -102,9 +107,15 @@ impl<'a> ProjectFiles<'a> {
             places: OnceLock::new(),
             texts,
             looked_up: Mutex::default(),
+            room: AtomicUsize::new(0),
             skipped: Mutex::default(),
             notes,
         }
+    }
+
+    /// For work that searches the same files many times.
+    pub fn keep_texts(&self) {
+        self.room.store(KEPT_BYTES, Ordering::Relaxed);
     }
 
     pub fn note(&self, note: Note) {
@@ -201,13 +212,23 @@ impl<'a> ProjectFiles<'a> {
         Some(self.texts.lock().entry(file.clone()).or_insert(text).clone())
     }
 
-    /// Unlike [`Self::text`], it does not keep the text.
+    /// Unlike [`Self::text`], it keeps the text only after [`Self::keep_texts`].
     pub fn read(&self, file: &File) -> Option<Arc<Text>> {
         if let Some(text) = self.texts.lock().get(file) {
             return Some(text.clone());
         }
         match text::read(file, MAX_BYTES) {
-            Ok(text) => return Some(Arc::new(text)),
+            Ok(text) => {
+                let (text, take) = (Arc::new(text), |room: usize, bytes: usize| room.checked_sub(bytes + 1));
+                if self
+                    .room
+                    .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| take(room, text.as_str().len()))
+                    .is_ok()
+                {
+                    self.texts.lock().insert(file.clone(), text.clone());
+                }
+                return Some(text);
+            }
             Err(ReadError::Missing | ReadError::Folder) => {}
             Err(error) => {
                 self.skipped.lock().insert(format!("{} {error}", self.inside(file).display()));
@@ -246,11 +267,6 @@ impl<'a> ProjectFiles<'a> {
 
     /// The mentions that declare `name` for other scopes to see, imports among them.
     pub fn declarations(&self, files: &[File], name: &str) -> Vec<Found> {
-        // Most files only use a member, and need no parsing: `a.b` declares `b` only if it is given a value or a type.
-        let may_declare = |before: &str, after: &str| {
-            !(before.ends_with('.') || before.ends_with("->"))
-                || after.trim_start_matches(' ').starts_with(['=', ':', ',', ';', '\n', '\r'])
-        };
         let mut found = self.search_where(files, name, may_declare);
         found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != Level::Local));
         found
@@ -273,6 +289,12 @@ impl<'a> ProjectFiles<'a> {
         };
         files.par_iter().with_max_len(4).filter_map(in_file).flatten_iter().collect()
     }
+}
+
+/// Most files only use a member, and need no parsing: `a.b` declares `b` only if it is given a value or a type.
+pub fn may_declare(before: &str, after: &str) -> bool {
+    !(before.ends_with('.') || before.ends_with("->"))
+        || after.trim_start_matches(' ').starts_with(['=', ':', ',', ';', '\n', '\r'])
 }
 
 /// How far apart two files are: the folders to climb from the first, then those to go down.

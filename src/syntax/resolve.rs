@@ -64,6 +64,12 @@ impl<'a> Resolver<'a> {
         Self { project, ranker: Ranker::new(project), steps: Cell::new(0), trail: RefCell::default() }
     }
 
+    /// Like [`Resolver::resolve`], for one that has resolved other mentions.
+    pub fn resolve_afresh(&self, mention: &Found) -> Meaning {
+        self.steps.set(0);
+        self.resolve(mention)
+    }
+
     pub fn resolve(&self, mention: &Found) -> Meaning {
         self.steps.set(self.steps.get() + 1);
         if self.steps.get() > MAX_STEPS && !self.trail.borrow().is_empty()

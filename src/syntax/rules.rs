@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use tree_sitter::Node;
 
-use super::Kind;
 use super::ancestry::Ancestry;
+use super::kind::{Kind, Usage};
 use super::selector::Selector;
 
 #[derive(Debug, Default, Deserialize)]
@@ -27,6 +27,10 @@ pub struct Rules {
     pub heads: RuleTable<Selector>,
     pub members: RuleTable<Member>,
     pub inherits: RuleTable<Inherits>,
+    /// What a node does with the names in it.
+    pub uses: RuleTable<Uses>,
+    /// The names of the methods that a call of their type runs.
+    pub constructors: Vec<String>,
     /// The nodes that import, each with its part of the module's path.
     pub import_paths: RuleTable<Option<Selector>>,
     /// Whether an import that gives no name declares the end of its path.
@@ -225,6 +229,14 @@ pub struct Inherits {
     pub heir: Selector,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Uses {
+    pub is: Usage,
+    /// The expressions that are used so. Each stands for its head, or as a type for all of them.
+    pub of: Selector,
+}
+
 /// Rules under keys of the form `KIND... [if SELECTOR | unless SELECTOR]`, tried in the order written.
 #[derive(Debug, Deserialize)]
 #[serde(from = "IndexMap<String, T>")]
@@ -296,6 +308,7 @@ impl Rules {
         rules.heads.bind(grammar);
         rules.members.bind(grammar);
         rules.inherits.bind(grammar);
+        rules.uses.bind(grammar);
         rules.import_paths.bind(grammar);
         Ok(rules)
     }

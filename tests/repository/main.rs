@@ -23,6 +23,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("log", &["seam", "text", "language", "tool"]),
     ("config", &["seam", "text", "tool", "stdio"]),
     ("host", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "log", "project"]),
+    ("navigate", &["seam", "text", "language", "tool", "workspace", "syntax", "config", "host"]),
     ("check", &["seam", "text", "language", "tool", "workspace", "stdio", "syntax", "config", "host"]),
 ];
 

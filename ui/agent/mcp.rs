@@ -1,4 +1,4 @@
-//! `symwalk mcp`: the `lsp` tool over stdio. rmcp changes fast, so only this file knows it.
+//! `symwalk mcp`: the `lsp` and `calls` tools over stdio. rmcp changes fast, so only this file knows it.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -15,7 +15,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use symwalk::host::{Asking, Host, Options, Purpose};
 use symwalk::log::NOTE_PREFIX;
-use symwalk::seam::{Answer, Cancel, Code, Error, ServerEvent, ServerEventKind, ServerState};
+use symwalk::navigate;
+use symwalk::seam::{Answer, Cancel, Code, Error, Note, ServerEvent, ServerEventKind, ServerState};
 use symwalk::tool::{self, Call};
 use symwalk::workspace::is_too_wide;
 
@@ -77,11 +78,15 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let schema = tool::schema().as_object().cloned().unwrap_or_default();
-        let hints = ToolAnnotations::new().read_only(true).open_world(false);
-        Ok(ListToolsResult::with_all_items(vec![
-            Tool::new(tool::NAME, tool::DESCRIPTION, schema).with_annotations(hints),
-        ]))
+        let offer = |(name, description, schema): (&'static str, &'static str, Value)| {
+            let hints = ToolAnnotations::new().read_only(true).open_world(false);
+            Tool::new(name, description, schema.as_object().cloned().unwrap_or_default()).with_annotations(hints)
+        };
+        let tools = [
+            (tool::NAME, tool::DESCRIPTION, tool::schema()),
+            (navigate::NAME, navigate::DESCRIPTION, navigate::schema()),
+        ];
+        Ok(ListToolsResult::with_all_items(tools.map(offer).into()))
     }
 
     async fn call_tool(
@@ -89,11 +94,16 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if request.name != tool::NAME {
-            let message = format!("there is no tool named {:?}; the only one is {:?}", request.name, tool::NAME);
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        if request.name == navigate::NAME {
+            return Ok(reply(
+                self.calls(arguments, &context).await.as_ref().map(|(text, notes)| (text.clone(), &notes[..])),
+            ));
+        } else if request.name != tool::NAME {
+            let message =
+                format!("there is no tool named {:?}, only {:?} and {:?}", request.name, tool::NAME, navigate::NAME);
             return Err(ErrorData::invalid_params(message, None));
         }
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
         let outcome = match Call::from_json(&arguments.to_string()).and_then(|call| self.require_root().map(|()| call))
         {
             Ok(call) => self.ask(&call, &context).await,
@@ -103,19 +113,34 @@ impl ServerHandler for Server {
             }
         };
         self.host.take_recording_failure().iter().for_each(|error| output::say("warning", &error.to_string()));
-        Ok(CallToolResponse::Complete(match &outcome {
-            Ok(answer) => {
-                let notes: Vec<_> = answer.notes.iter().map(|note| format!("{NOTE_PREFIX}{note}")).collect();
-                let notes = (!notes.is_empty()).then(|| notes.join("\n"));
-                let blocks = std::iter::once(tool::render(&answer.result, self.host.limits())).chain(notes);
-                CallToolResult::success(blocks.map(ContentBlock::text).collect())
-            }
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(tool::error_text(error))]),
-        }))
+        Ok(reply(outcome.as_ref().map(|answer| (tool::render(&answer.result, self.host.limits()), &answer.notes[..]))))
     }
 }
 
+/// The notes stand in a block of their own, after the text.
+fn reply(outcome: Result<(String, &[Note]), &Error>) -> CallToolResponse {
+    CallToolResponse::Complete(match outcome {
+        Ok((text, notes)) => {
+            let notes: Vec<_> = notes.iter().map(|note| format!("{NOTE_PREFIX}{note}")).collect();
+            let blocks = std::iter::once(text).chain((!notes.is_empty()).then(|| notes.join("\n")));
+            CallToolResult::success(blocks.map(ContentBlock::text).collect())
+        }
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(tool::error_text(error))]),
+    })
+}
+
 impl Server {
+    async fn calls(
+        &self,
+        arguments: Value,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<(String, Vec<Note>), Error> {
+        self.require_root()?;
+        let (cancel, checked) = (Cancel::default(), Checked::default());
+        let work = navigate::answer(&*self.host, arguments, self.host.limits(), &cancel);
+        self.patiently(work, &cancel, &checked, context).await
+    }
+
     fn require_root(&self) -> Result<(), Error> {
         if self.rootless {
             let why = format!("symwalk was started in {}, which is no project", self.host.root().display());
@@ -129,15 +154,26 @@ impl Server {
         let (cancel, checked) = (Cancel::default(), Checked::default());
         let hear = |interim| checked.hear(interim);
         let asking = Asking { cancel: cancel.clone(), listener: Some(&hear), ..Asking::default() };
-        let mut asking = std::pin::pin!(self.host.ask(call, asking));
+        self.patiently(self.host.ask(call, asking), &cancel, &checked, context).await
+    }
+
+    /// Reports progress while `work` runs, and fires `cancel` if the client gives up.
+    async fn patiently<T>(
+        &self,
+        work: impl Future<Output = T>,
+        cancel: &Cancel,
+        checked: &Checked,
+        context: &RequestContext<RoleServer>,
+    ) -> T {
+        let mut work = std::pin::pin!(work);
         tokio::select! {
             biased;
             () = context.ct.cancelled() => cancel.give_up(),
-            () = self.report_progress(context, &checked) => {}
-            outcome = &mut asking => return outcome,
+            () = self.report_progress(context, checked) => {}
+            outcome = &mut work => return outcome,
         }
         // Run to its end, so that the language server hears of the cancellation too.
-        asking.await
+        work.await
     }
 
     /// Tells a client that asked for progress why it is waiting, which also keeps its own time-out at bay.

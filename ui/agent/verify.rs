@@ -44,7 +44,7 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
                     differing += usize::from(!difference.same);
                     match &today {
                         _ if !difference.same => ("DIFFERS", details(step, &difference, &today, &host)),
-                        Err(error) if is_of_the_environment(error.code) => {
+                        Err(error) if error.code.is_of_the_environment() => {
                             failed += 1;
                             ("FAILED", details(step, &difference, &today, &host))
                         }
@@ -72,29 +72,6 @@ pub fn verify(mut reader: Reader, name: &str, options: Options) -> Result<ExitCo
         }?;
         Ok(ExitCode::SUCCESS)
     })
-}
-
-/// The call never reached a working server, so failing alike twice says nothing about its answer.
-fn is_of_the_environment(code: Code) -> bool {
-    match code {
-        Code::StartFailed
-        | Code::ServerFailed
-        | Code::NotReady
-        | Code::Timeout
-        | Code::Cancelled
-        | Code::Disposed
-        | Code::Untrusted
-        | Code::WorkspaceRequired
-        | Code::InvalidProvider
-        | Code::Conflict => true,
-        Code::Unavailable
-        | Code::UnsupportedOperation
-        | Code::MalformedResponse
-        | Code::SourceRefused
-        | Code::InvalidPosition
-        | Code::ServerError
-        | Code::InvalidArguments => false,
-    }
 }
 
 /// A walk that is kept in the current workspace tests that workspace, even if the checkout that made it is here too.

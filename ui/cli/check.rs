@@ -1,5 +1,6 @@
 //! `symwalk check`.
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -13,11 +14,12 @@ use symwalk::workspace;
 
 use super::failure::{FAILED, USAGE};
 use super::flags::Timeout;
-use super::{Failure, output, query, session, trust};
+use super::target::{self, Named};
+use super::{Failure, output, session, trust};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to ask its server about [default: a file and a name are picked]
+    /// What to ask its server about, or a symbol by its name [default: a file and a name are picked]
     #[arg(value_name = "FILE[:LINE:COL]", value_hint = clap::ValueHint::FilePath)]
     place: Option<String>,
     /// Print the report as one line of JSON
@@ -41,11 +43,18 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
 
 fn verify(args: Args, options: Options) -> Result<ExitCode, Failure> {
     let mut plan = Plan { start_limit: Duration::from_secs(args.start_timeout), ..Plan::default() };
+    let unknown = args.place.as_deref().filter(|typed| !Path::new(typed).exists());
+    let named =
+        unknown.map(|typed| Named::find(typed, &options)).transpose()?.flatten().map(Named::target).transpose()?;
     let root = match args.place.as_deref().map(str::parse::<Place>).transpose()? {
+        _ if let Some(target) = named => {
+            (plan.file, plan.cursor) = (Some(target.file), Some(target.cursor));
+            target.root
+        }
         None => options.root_for(None)?,
         Some(place) if place.path.is_dir() => options.root_for(Some(&place.path))?,
         Some(place) => {
-            let (root, file_path) = query::locate(&place.path, &options)?;
+            let (root, file_path) = target::locate(&place.path, &options)?;
             // Refused now, not after every server has loaded.
             let position = place.cursor().map(Position::from).unwrap_or_default();
             let request = Request { operation: Operation::Hover, file_path, position, workspace_root: root.clone() };

@@ -38,6 +38,10 @@ impl Failure {
         Self { cause: Cause::Message(message.to_string()), status: FAILED }
     }
 
+    pub fn is_an_unknown_name(&self) -> bool {
+        matches!(&self.cause, Cause::Coded(error) if matches!(error.code, Code::UnknownName | Code::WorkspaceRequired))
+    }
+
     pub fn status(&self) -> ExitCode {
         self.status.into()
     }

@@ -12,7 +12,9 @@ pub const EXAMPLES: &str = "\
 Examples:
   symwalk                                 pick a file of this project; ? shows the keys
   symwalk src/app.py:120:9                open it at line 120, column 9
+    symwalk Cart.total                      open a symbol by its name
   symwalk query refs src/app.py:120:9     print the references of the name there
+  symwalk callers Cart.total --depth 3    print who calls it, and who calls them
   symwalk check --config cordis.yml       verify a config with real queries
   symwalk mcp --record run.jsonl          serve an agent, and record what it asks
   symwalk replay run.jsonl --follow       watch that agent from a second terminal
@@ -24,7 +26,9 @@ Exit status:
   2  bad usage or config, or a workspace that is not trusted";
 
 pub const QUERY_EXAMPLES: &str = r#"Examples:
-  symwalk query def src/app.py:120:9
+    symwalk query def src/app.py:120:9
+  symwalk query hover Cart.total
+  
   symwalk query refs src/app.py:120:9 --lines | fzf
   vim -q <(symwalk query refs src/app.py:120:9 --lines)
   symwalk query refs src/app.py:120:9 --by-name
@@ -32,6 +36,15 @@ pub const QUERY_EXAMPLES: &str = r#"Examples:
 
 A call for --stdin, whose file_path is relative to the root:
   {"operation":"hover","file_path":"a.py","line":120,"character":9}"#;
+
+pub const CALLS_EXAMPLES: &str = "\
+Examples:
+  symwalk callers Till.total --depth 3
+  symwalk callers src/dict.c:dictRehash --no-tests
+  symwalk callers call --from readQueryFromClient
+  symwalk callees src/app.py:120:9 --mermaid
+
+Exit status: 0 for a tree, even an empty one; 1 if the name is unknown, or several things have it.";
 
 pub const CHECK_EXAMPLES: &str = "\
 Examples:

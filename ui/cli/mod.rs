@@ -1,5 +1,6 @@
 //! The command line: its grammar, and the commands that print and end.
 
+mod calls;
 mod check;
 mod failure;
 pub mod flags;
@@ -7,9 +8,9 @@ mod manual;
 pub mod output;
 mod query;
 pub mod session;
+pub mod target;
 mod trust;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::parser::ValueSource;
@@ -42,10 +43,16 @@ enum Command {
     /// Ask one question and print the answer, as an agent would get it
     #[command(after_help = manual::QUERY_EXAMPLES)]
     Query(With<query::Args>),
+    /// Print who calls a function, and who calls them, or the paths to it from another
+    #[command(after_help = manual::CALLS_EXAMPLES)]
+    Callers(With<calls::CallersArgs>),
+    /// Print what a function calls, and what that calls
+    #[command(after_help = manual::CALLS_EXAMPLES)]
+    Callees(With<calls::Args>),
     /// Verify the config: read it, start each server, and ask it real questions
     #[command(after_help = manual::CHECK_EXAMPLES)]
     Check(With<check::Args>),
-    /// Serve the `lsp` tool to an agent, over standard input and output
+    /// Serve the `lsp` and `calls` tools to an agent, over standard input and output
     #[command(after_help = agent::MCP_EXAMPLES)]
     Mcp(With<agent::McpArgs>),
     /// Play an agent's queries on the source, from a recording or a DSH log
@@ -73,10 +80,14 @@ fn run() -> Result<ExitCode, Failure> {
         Cli::from_arg_matches(&matches).map_err(Failure::usage)?;
     match command {
         None if dump => dump_config(common.options()?),
-        None => explorer::run(explorer, common.options()?),
+        None => explorer::run(explorer, common.options()?).map_err(|failure| {
+            misspelt_command(&grammar, &matches).filter(|_| failure.is_an_unknown_name()).unwrap_or(failure)
+        }),
         Some(Command::Replay(args)) => args.run(common, explorer::replay),
         Some(Command::Demo(args)) => args.run(common, explorer::demo),
         Some(Command::Query(args)) => args.run(common, query::run),
+        Some(Command::Callers(args)) => args.run(common, calls::callers),
+        Some(Command::Callees(args)) => args.run(common, calls::callees),
         Some(Command::Check(args)) => args.run(common, check::run),
         Some(Command::Mcp(args)) => args.run(common, agent::mcp),
         Some(Command::Trust(args)) => args.run(common, trust::run),
@@ -97,15 +108,16 @@ fn refuse_strays(grammar: &clap::Command, matches: &ArgMatches) -> Result<(), Fa
         (None, _) if own.iter().any(|arg| dumps(&arg)) => {
             own.iter().find(|arg| !dumps(arg)).map(|stray| format!("`{stray}` cannot go with `--dump-config`"))
         }
-        // A misspelt command is read as a path.
-        (None, _) => own.iter().find(|arg| arg.is_positional()).and_then(|arg| {
-            let word = matches.get_raw(arg.get_id().as_str())?.next()?.to_str()?;
-            let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic()) && !Path::new(word).exists();
-            let near = config::nearest(word, grammar.get_subcommands().map(clap::Command::get_name))?;
-            is_word.then(|| format!("`{word}` is no file or command; did you mean `symwalk {near}`?"))
-        }),
+        (None, _) => None,
     };
     refusal.map_or(Ok(()), |refusal| Err(Failure::usage(refusal)))
+}
+
+/// A misspelt command is read as a symbol's name.
+fn misspelt_command(grammar: &clap::Command, matches: &ArgMatches) -> Option<Failure> {
+    let word = matches.get_raw(grammar.get_positionals().next()?.get_id().as_str())?.next()?.to_str()?;
+    let near = config::nearest(word, grammar.get_subcommands().map(clap::Command::get_name))?;
+    Some(Failure::usage(format!("`{word}` is no file or command; did you mean `symwalk {near}`?")))
 }
 
 fn dump_config(options: Options) -> Result<ExitCode, Failure> {

@@ -7,15 +7,16 @@ use std::sync::Arc;
 
 use clap::builder::PossibleValue;
 use serde_json::json;
-use symwalk::host::{Host, HostError, Mode, Options, Purpose};
+use symwalk::host::{Host, HostError, Mode, Options};
 
 use symwalk::seam::{Answer, Code, Error, Location, Operation, QueryResult, Uri};
 use symwalk::text::{self, Text};
-use symwalk::tool::{self, Call, Cursor, Limits, Place};
+use symwalk::tool::{self, Call, Cursor, Limits};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, BufReader};
 
 use super::failure::{FAILED, USAGE};
 use super::flags::Timeout;
+use super::target::{self, Target};
 use super::{Failure, output, session, trust};
 
 /// A call is a path and two numbers.
@@ -31,7 +32,7 @@ pub struct Args {
     /// What to ask
     #[arg(required_unless_present = "stdin", ignore_case = true)]
     operation: Option<OperationName>,
-    /// Where: line and column count from 1, the column in UTF-16 units
+    /// Where, with line and column from 1 and the column in UTF-16 units; or NAME, TYPE.NAME or PATH:NAME
     #[arg(value_name = "FILE:LINE:COL", required_unless_present = "stdin", value_hint = clap::ValueHint::FilePath)]
     place: Option<String>,
     /// Print the whole result as one line of JSON, uncapped, with zero-based ranges
@@ -92,8 +93,7 @@ fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
         let asker = Asker::open(options, root, None, &args)?;
         return session::run(&asker.host, asker.serve());
     };
-    let (path, cursor) = exact_place(place)?;
-    let (root, file) = locate(&path, &options)?;
+    let Target { root, file, cursor } = target::exact(place, &options)?;
     let asker = Asker::open(options, root, Some(&file), &args)?;
     session::run(&asker.host, async {
         let outcome = asker.ask(&Call::new(*operation, file, cursor)).await?;
@@ -112,34 +112,6 @@ fn answer(args: Args, options: Options) -> Result<ExitCode, Failure> {
     })
 }
 
-fn exact_place(typed: &str) -> Result<(PathBuf, Cursor), Error> {
-    let whole = |place: Place| Some((place.path, Cursor { line: place.line?, character: place.character? }));
-    let place: Place = typed.parse()?;
-    whole(place.clone()).ok_or_else(|| {
-        // A line of `--lines` or of a compiler goes on after its place.
-        let pasted = typed.match_indices([':', ' ']).find_map(|(end, _)| whole(typed[..end].parse().ok()?));
-        let message =
-            pasted.map(|(path, cursor)| format!("text follows the place; give only {}:{cursor}", path.display()));
-        let file =
-            Some(place.path.display()).filter(|_| place.path.exists()).map_or("FILE".into(), |it| it.to_string());
-        let line = place.line.map_or(1, u32::from);
-        let incomplete = format!("a query needs a line and a column, both counted from 1, as in {file}:{line}:5");
-        Error::new(Code::InvalidArguments, message.unwrap_or(incomplete))
-    })
-}
-
-/// The root for a file as typed in the shell, and the file as a tool call names it.
-pub fn locate(typed: &Path, options: &Options) -> Result<(PathBuf, PathBuf), Failure> {
-    Call::refuse_uri(typed)?;
-    let root = options.root_for(Some(typed).filter(|typed| typed.is_file()))?;
-    let absolute = std::path::absolute(typed).map_err(|_| Failure::usage("the file's name is empty"))?;
-    // The folder may be reached through a link. The file's own name stays, as its extension chooses the server.
-    let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());
-    let file = folder.zip(absolute.file_name()).map_or(absolute.clone(), |(folder, name)| folder.join(name));
-    let inside = file.strip_prefix(&root).ok().filter(|inside| !inside.as_os_str().is_empty());
-    Ok((root.clone(), inside.unwrap_or(&file).to_owned()))
-}
-
 struct Asker {
     host: Arc<Host>,
     mode: Mode,
@@ -148,15 +120,12 @@ struct Asker {
 impl Asker {
     /// `file` is the one to ask from, where that is known.
     fn open(options: Options, root: PathBuf, file: Option<&Path>, args: &Args) -> Result<Self, Failure> {
-        let (host, mode) = match args.by_name {
-            true => (Host::open_despite_errors(options, root, Purpose::Command)?, Mode::ByName),
-            false => (trust::open(options, root)?, if args.raw { Mode::Raw } else { Mode::Complete }),
+        let host = trust::open_to_ask(options, root, file, args.by_name)?;
+        let mode = match (args.by_name, args.raw) {
+            (true, _) => Mode::ByName,
+            (false, true) => Mode::Raw,
+            (false, false) => Mode::Complete,
         };
-        let may_start_one =
-            file.map_or(trust::can_ask() && host.trust_question().is_some(), |file| host.needs_trust_for(file));
-        if may_start_one && !args.by_name {
-            trust::require(&host)?;
-        }
         args.record.iter().try_for_each(|file| host.record_to(file)).map_err(Failure::usage)?;
         Ok(Self { host, mode })
     }

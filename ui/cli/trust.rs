@@ -1,7 +1,7 @@
 //! `symwalk trust`, and the question that other commands ask.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -85,5 +85,22 @@ pub fn open(options: Options, root: PathBuf) -> Result<Arc<Host>, Failure> {
     let host = open_trusted(options, root)?;
     host.setup().refuse_errors()?;
     host.warnings().iter().for_each(|warning| output::say("warning", warning));
+    Ok(host)
+}
+
+/// Opens a host to ask from `file`, if that is known, and gets trust first if a server would start.
+pub fn open_to_ask(
+    options: Options,
+    root: PathBuf,
+    file: Option<&Path>,
+    is_by_name: bool,
+) -> Result<Arc<Host>, Failure> {
+    if is_by_name {
+        return Ok(Host::open_despite_errors(options, root, Purpose::Command)?);
+    }
+    let host = open(options, root)?;
+    if file.map_or(can_ask() && host.trust_question().is_some(), |file| host.needs_trust_for(file)) {
+        require(&host)?;
+    }
     Ok(host)
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use symwalk::host::{Options, Purpose};
+use symwalk::navigate::NameError;
 use symwalk::text::ReadError;
 use symwalk::tool::Place;
 
@@ -13,10 +14,11 @@ use super::place::Target;
 use super::runtime;
 use super::store::Document;
 use crate::cli::Failure;
+use crate::cli::target::Named;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file to open, at a line and column that count from 1. A folder, or nothing, opens the file picker
+    /// A file to open, at a line and column that count from 1, or a symbol such as Cart.total. A folder, or nothing, opens the file picker
     #[arg(value_name = "PATH[:LINE[:COL]]", value_hint = clap::ValueHint::AnyPath)]
     place: Option<PathBuf>,
     /// Append each question and its answer to a recording, for `symwalk replay`
@@ -27,7 +29,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
-    let place = args.place.as_deref().map(place).transpose()?;
+    let unknown = args.place.as_deref().filter(|typed| !typed.exists()).and_then(Path::to_str);
+    let (mut opening, mut options) = (Opening::Files, options);
+    let place = match unknown.map(|typed| Named::find(typed, &options)).transpose()?.flatten() {
+        Some(Named { found: Err(NameError::Ambiguous(matches)), root, .. }) => {
+            (opening, options.root) = (Opening::Matches(matches), Some(root));
+            None
+        }
+        Some(named) => {
+            let target = named.target()?;
+            options.root = Some(target.root.clone());
+            Some(Place {
+                path: target.root.join(target.file),
+                line: Some(target.cursor.line),
+                character: Some(target.cursor.character),
+            })
+        }
+        None => args.place.as_deref().map(place).transpose()?,
+    };
     let refuse = |place: &Place, error: ReadError| Failure::usage(format!("{} {error}", place.path.display()));
     let path = place
         .as_ref()
@@ -36,7 +55,6 @@ pub fn run(args: Args, options: Options) -> Result<ExitCode, Failure> {
     let launch = Launch::begin(&args.appearance, "`symwalk query` prints answers for scripts and pipes")?;
     let root = options.root_for(place.as_ref().map(|place| place.path.as_path()))?;
 
-    let mut opening = Opening::Files;
     if let Some((place, path)) = place.zip(path).filter(|(_, path)| !path.is_dir()) {
         let text = runtime::load(&path).map_err(|error| refuse(&place, error))?;
         let at = place.cursor().map(Into::into).unwrap_or_default();

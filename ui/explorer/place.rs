@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use symwalk::seam::{Operation, Position};
+use symwalk::syntax::Item;
 use symwalk::tool::Call;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,6 +14,10 @@ pub struct Target {
 }
 
 impl Target {
+    pub fn of(item: &Item) -> Self {
+        Self { path: item.file.clone(), at: item.range.start }
+    }
+
     /// The call that asks here, as an agent in `root` would spell it.
     pub fn call(&self, operation: Operation, root: &Path) -> Call {
         Call::new(operation, self.path.strip_prefix(root).unwrap_or(&self.path), self.at.into())

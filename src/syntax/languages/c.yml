@@ -85,6 +85,13 @@ heads:
   pointer_expression subscript_expression update_expression: argument
   binary_expression: left
 
+uses:
+  call_expression: {is: call, of: function:identifier+field_expression+qualified_identifier+template_function}
+  new_expression: {is: call, of: type}
+  assignment_expression: {is: write, of: left:identifier+field_expression+subscript_expression+qualified_identifier}
+  update_expression: {is: write, of: argument}
+  field_designator field_initializer: {is: write, of: first}
+
 members:
   field_expression: {name: field, of: argument}
   qualified_identifier: {name: name, of: scope, path: true}

@@ -101,6 +101,21 @@ heads:
   binary_expression: left&right
   ternary_expression: consequence&alternative
 
+constructors: [constructor]
+uses:
+  call_expression: {is: call, of: function}
+  new_expression: {is: call, of: constructor}
+  decorator: {is: call, of: first}
+  jsx_opening_element jsx_self_closing_element: {is: call, of: name}
+  # It is no second use.
+  jsx_closing_element: {is: type, of: name}
+  assignment_expression augmented_assignment_expression: {is: write, of: left}
+  update_expression: {is: write, of: argument}
+  unary_expression if operator=delete: {is: write, of: argument}
+  pair: {is: write, of: key}
+  export_specifier: {is: import, of: name&alias}
+  export_statement: {is: import, of: value:identifier}
+
 members:
   member_expression nested_identifier: {name: property, of: object}
   nested_type_identifier: {name: name, of: module}

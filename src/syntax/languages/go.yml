@@ -65,6 +65,13 @@ heads:
   call_expression: function
   unary_expression index_expression slice_expression: operand
 
+uses:
+  call_expression unless function=new+make+append: {is: call, of: function}
+  type_conversion_expression: {is: call, of: type:generic_type}
+  assignment_statement: {is: write, of: left/any}
+  inc_statement dec_statement: {is: write, of: first}
+  keyed_element unless ../../type:map_type+slice_type+array_type+implicit_length_array_type: {is: write, of: key/first}
+
 members:
   selector_expression: {name: field, of: operand}
   qualified_type: {name: name, of: package}

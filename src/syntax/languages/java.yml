@@ -55,6 +55,12 @@ heads:
   method_invocation scoped_identifier: name
   object_creation_expression cast_expression: type
 
+uses:
+  method_invocation: {is: call, of: name}
+  object_creation_expression: {is: call, of: type}
+  assignment_expression: {is: write, of: left}
+  update_expression: {is: write, of: first}
+
 members:
   field_access: {name: field, of: object}
   method_invocation if object: {name: name, of: object}

@@ -63,6 +63,15 @@ heads:
   call: function
   assignment: right
 
+constructors: [__init__]
+uses:
+  call: {is: call, of: function}
+  decorator: {is: call, of: first}
+  assignment augmented_assignment: {is: write, of: left:pattern_list+tuple_pattern/any|left}
+  delete_statement: {is: write, of: any}
+  keyword_argument: {is: write, of: name}
+  type: {is: type, of: any}
+
 members:
   attribute: {name: attribute, of: object}
   member_type: {name: last, of: first}

@@ -84,6 +84,13 @@ heads:
   index_expression: first
   block unsafe_block: last
 
+uses:
+  call_expression: {is: call, of: function}
+  assignment_expression compound_assignment_expr: {is: write, of: left}
+  reference_expression if any:mutable_specifier: {is: write, of: value}
+  field_initializer: {is: write, of: field}
+  shorthand_field_initializer: {is: write, of: first}
+
 members:
   field_expression: {name: field, of: value}
   scoped_identifier scoped_type_identifier: {name: name, of: path, path: true}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ratatui::layout::{Position, Size};
 use symwalk::log::Reader;
+use symwalk::syntax::Item;
 use tokio::time::Instant;
 
 use crate::explorer::context::Context;
@@ -19,6 +20,8 @@ use crate::explorer::work::{Job, Jobs, News, Setup, World};
 /// What is on screen first.
 pub enum Opening {
     File(Target, Document),
+    /// The declarations that a name may mean.
+    Matches(Vec<Item>),
     Files,
     Logs,
     Replay(Box<Reader>, Mode),
@@ -60,6 +63,7 @@ impl App {
                 cx.files.insert(target.path.clone(), document.into(), &cx.jobs);
                 read.visit(target, &cx);
             }
+            Opening::Matches(items) => read.pick(Picker::matches(&items, &cx)),
             Opening::Files => read.pick(Picker::files(&cx.jobs)),
             Opening::Logs => read.pick(Picker::logs(&cx.jobs)),
             Opening::Replay(reader, mode) => {

@@ -31,6 +31,8 @@ pub struct Setting<'a> {
     pub work: &'a Work<Update>,
     pub place: &'a Target,
     pub declared: &'a [Target],
+    /// Whether to tell each hit's kind of use, which takes parsing its file.
+    pub tells_usage: bool,
 }
 
 pub type Present = fn(&Answer, &Setting) -> Content;
@@ -46,6 +48,14 @@ struct Asker {
     call: Call,
     present: Present,
     work: Work<Update>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Early,
+    Answer,
+    /// The answer is on screen, and there is time for more.
+    Refined,
 }
 
 /// The latest of an answer that is being checked.
@@ -90,7 +100,7 @@ impl Asker {
                     (checking.grown.take(), checking.left)
                 };
                 let content = match grown {
-                    Some(answer) => self.content(answer, ONE_FRAME).await.map(|(content, _)| content),
+                    Some(answer) => self.content(answer.into(), Stage::Early).await.map(|(content, _)| content),
                     None => None,
                 };
                 self.work.outlet.send(Update::Partial { content, left });
@@ -105,13 +115,22 @@ impl Asker {
         };
         let is_answered = outcome.is_ok();
         checking.lock().has_begun |= is_answered;
-        let update = match outcome {
+        match outcome {
             Ok(answer) => {
-                self.content(answer, FOR_THE_DEFINITION).await.map(|(content, reply)| Update::Answered(content, reply))
+                let answer = Arc::new(answer);
+                let update = self
+                    .content(answer.clone(), Stage::Answer)
+                    .await
+                    .map(|(content, reply)| Update::Answered(content, reply));
+                update.into_iter().for_each(|update| self.work.outlet.send(update));
+                if self.call.operation == Operation::FindReferences
+                    && let Some((content, _)) = self.content(answer, Stage::Refined).await
+                {
+                    self.work.outlet.send(Update::Refined(content));
+                }
             }
-            Err(error) => Some(Update::Failed(error)),
-        };
-        update.into_iter().for_each(|update| self.work.outlet.send(update));
+            Err(error) => self.work.outlet.send(Update::Failed(error)),
+        }
         is_answered
     }
 
@@ -119,15 +138,16 @@ impl Asker {
     async fn by_name(self: &Arc<Self>) {
         let asking = Asking { cancel: self.work.cancel.clone(), ..Asking::aside(Mode::ByName) };
         if let Ok(answer) = self.work.world.ask(&self.call, asking).await
-            && let Some((content, _)) = self.content(answer, ONE_FRAME).await
+            && let Some((content, _)) = self.content(answer.into(), Stage::Early).await
         {
             self.work.outlet.send(Update::StandIn(content));
         }
         tokio::task::spawn_blocking(memory::release_freed);
     }
 
-    async fn content(self: &Arc<Self>, answer: Answer, patience: Duration) -> Option<(Content, Reply)> {
-        let mut declared = self.question.declared.clone();
+    async fn content(self: &Arc<Self>, answer: Arc<Answer>, stage: Stage) -> Option<(Content, Reply)> {
+        let (mut declared, patience) =
+            (self.question.declared.clone(), if stage == Stage::Answer { FOR_THE_DEFINITION } else { ONE_FRAME });
         if self.call.operation == Operation::FindReferences {
             tokio::time::timeout(patience, declared.wait_for(|declared| declared.is_final)).await.ok();
         }
@@ -135,10 +155,15 @@ impl Asker {
         let present = move || {
             let content = (asker.present)(
                 &answer,
-                &Setting { work: &asker.work, place: &asker.question.place, declared: &declared },
+                &Setting {
+                    work: &asker.work,
+                    place: &asker.question.place,
+                    declared: &declared,
+                    tells_usage: stage == Stage::Refined,
+                },
             );
             let (is_empty, told) = (answer.result.is_empty(), tool::render(&answer.result, asker.question.limits));
-            (content, Reply { provider: answer.provider, notes: answer.notes, is_empty, told })
+            (content, Reply { provider: answer.provider.clone(), notes: answer.notes.clone(), is_empty, told })
         };
         tokio::task::spawn_blocking(present).await.ok()
     }

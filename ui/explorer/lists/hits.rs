@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use symwalk::language::{is_stub, is_test_path, test_lines};
-use symwalk::seam::{Answer, Location, QueryResult};
+use symwalk::seam::{Answer, Location, QueryResult, Range};
+use symwalk::syntax::Usage;
 use symwalk::tool::locations_by_file;
 
 use super::ask::Setting;
-use crate::explorer::paint::{Role, span};
+
 use crate::explorer::panes::Content;
 use crate::explorer::panes::list::{Children, Look, Row, RowId, Site};
 use crate::explorer::store::Document;
@@ -62,21 +63,30 @@ impl File {
         let is_test_file = path.is_some() && is_test_path(Path::new(&*label));
         let test_modules = document.as_ref().map(|it| test_lines(Path::new(&*label), it.text())).unwrap_or_default();
         let declared: Vec<_> = setting.declared.iter().filter(|place| Some(&place.path) == path.as_ref()).collect();
-        let hit = |location: &&Location| {
+        let is_declaration =
+            |range: Range| declared.iter().any(|place| place.at == range.start || range.contains(place.at));
+        let usages = path.as_ref().zip(document.as_ref()).filter(|_| setting.tells_usage).map(|(path, document)| {
+            let starts = Vec::from_iter(locations.iter().map(|location| location.range.start));
+            setting.work.world.syntax().uses(path, document.text(), &starts, &setting.work.cancel)
+        });
+        let hit = |(index, location): (usize, &&Location)| {
             let (range, line) = (location.range, location.range.start.line);
-            let excerpt =
-                document.as_ref().filter(|it| line < it.line_count()).map(|it| it.excerpt(line, it.bytes(range)));
-            let is_declaration = declared.iter().any(|place| place.at == range.start || range.contains(place.at));
+            let excerpt = document.as_ref().and_then(|document| document.excerpt_of(range));
+            let is_declaration = is_declaration(range);
             Arc::new(Row {
                 site: Some(Site { label: label.clone(), path: path.clone(), range, excerpt }),
-                tag: is_declaration.then(|| span("declaration", Role::Good)),
+                usage: usages
+                    .iter()
+                    .find_map(|all| Some(all[index].as_ref()?.usage))
+                    .filter(|it| !is_declaration || *it == Usage::Write)
+                    .or(is_declaration.then_some(Usage::Declaration)),
                 is_test: is_test_file || test_modules.iter().any(|lines| lines.contains(&line)),
                 is_unconfirmed,
                 ..Row::new(RowId::of((&label, range.start)), Look::Code)
             })
         };
-        let hits: Vec<_> = locations.iter().map(hit).collect();
-        Self { declares: hits.iter().any(|hit| hit.tag.is_some()), label, path, hits }
+        let hits = locations.iter().enumerate().map(hit).collect();
+        Self { declares: locations.iter().any(|it| is_declaration(it.range)), label, path, hits }
     }
 
     fn heading(self, is_unconfirmed: bool) -> Row {

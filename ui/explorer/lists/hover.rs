@@ -4,7 +4,7 @@ use symwalk::seam::{Answer, Operation, QueryResult};
 
 use super::ask::{Setting, ask};
 
-use super::kind::Kind;
+use super::kind::{Kind, Leads};
 use crate::explorer::highlight::language_of;
 use crate::explorer::keymap::Action;
 use crate::explorer::panes::{Content, Prose};
@@ -16,6 +16,7 @@ pub static HOVER: Kind = Kind {
     action: Action::Hover,
     keys: None,
     operation: Some(Operation::Hover),
+    leads: Leads::Nowhere,
     ask: |question, jobs| ask(question, Operation::Hover, present, jobs),
 };
 

@@ -24,8 +24,21 @@ pub struct Kind {
     pub keys: Option<(&'static [&'static str], &'static str)>,
     /// The tool's operation, if it is one of the four. Those always have a tab, and other kinds once they are asked.
     pub operation: Option<Operation>,
+    pub leads: Leads,
     /// Starts the job that answers it.
     pub ask: fn(Question, &Jobs) -> Job<Update>,
+}
+
+/// Where asking takes the reader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Leads {
+    ToItsPane,
+    /// To its pane only if there are several.
+    ToItsOnlyHit,
+    /// First to this prompt for another symbol, and then to its pane.
+    FromAnOrigin(&'static str),
+    /// The source keeps the focus.
+    Nowhere,
 }
 
 impl PartialEq for Kind {
@@ -36,6 +49,8 @@ impl PartialEq for Kind {
 
 pub struct Question {
     pub place: Target,
+    /// The other symbol of [`Leads::FromAnOrigin`].
+    pub origin: Option<Target>,
     pub root: Arc<Path>,
     /// The explorer asks on its own account, so the question is not recorded.
     pub is_aside: bool,

@@ -2,17 +2,25 @@
 //! It gets a pane, a tab, its keys and its line of the help from that.
 
 mod ask;
+mod callees;
+mod callers;
+mod calls;
 mod definition;
 mod hits;
 mod hover;
+mod hover_names;
 mod implementations;
 mod kind;
+mod paths;
+mod places;
 mod references;
+mod type_definition;
 
 pub use definition::DEFINITION;
 pub use hover::HOVER;
+pub use hover_names::KIND as HOVER_NAMES;
 pub use implementations::IMPLEMENTATIONS;
-pub use kind::{Declared, Kind, Question};
+pub use kind::{Declared, Kind, Leads, Question};
 pub use references::REFERENCES;
 
 /// In the order of their tabs.
@@ -21,5 +29,11 @@ pub static KINDS: &[&Kind] = &[
     &DEFINITION,
     &REFERENCES,
     &IMPLEMENTATIONS,
-    &HOVER,
+        &HOVER,
+    &callers::KIND,
+    &callees::KIND,
+    &paths::KIND,
+    &type_definition::KIND,
+    &HOVER_NAMES,
+
 ];

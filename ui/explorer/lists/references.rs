@@ -4,7 +4,7 @@ use symwalk::seam::{Answer, Operation};
 
 use super::ask::{Setting, ask};
 use super::hits::{Order, rows};
-use super::kind::Kind;
+use super::kind::{Kind, Leads};
 use crate::explorer::keymap::Action;
 use crate::explorer::panes::Content;
 
@@ -15,6 +15,7 @@ pub static REFERENCES: Kind = Kind {
     action: Action::References,
     keys: None,
     operation: Some(Operation::FindReferences),
+    leads: Leads::ToItsPane,
     ask: |question, jobs| ask(question, Operation::FindReferences, present, jobs),
 };
 

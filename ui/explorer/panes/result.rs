@@ -158,6 +158,8 @@ impl ResultPane {
                     self.hold(content, Holding::Answer);
                     self.status = Status::Answered(reply);
                 }
+                Update::Refined(_) if self.is_stale => {}
+                Update::Refined(content) => self.hold(content, Holding::Answer),
                 Update::Failed(error) => {
                     // An earlier answer must not pass for a new one.
                     if self.holding == Holding::Answer {

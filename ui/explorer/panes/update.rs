@@ -16,6 +16,8 @@ pub enum Update {
         left: usize,
     },
     Answered(Content, Reply),
+    /// The same answer, with more said of each hit.
+    Refined(Content),
     Failed(Error),
 }
 

@@ -1,5 +1,6 @@
 //! The real world: this machine's disk, and the host with its servers.
 
+use std::any::Any;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -8,6 +9,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use symwalk::host::{Asking, Host, HostError};
+use symwalk::navigate::Asker;
 use symwalk::os::replace;
 use symwalk::seam::{Answer, Error, ProviderId};
 use symwalk::syntax::Syntax;
@@ -112,15 +114,34 @@ impl Shared {
 }
 
 #[async_trait]
-impl World for Machine {
+impl Asker for Machine {
     fn root(&self) -> &Path {
         self.shared.host.root()
     }
 
-    fn syntax(&self) -> &Syntax {
+    fn syntax(&self) -> &Arc<Syntax> {
         self.shared.host.syntax()
     }
 
+    fn hold(&self) -> Box<dyn Any + Send + Sync> {
+        Box::new(self.shared.host.hold())
+    }
+
+    async fn ask(&self, call: &Call, asking: Asking<'_>) -> Result<Answer, Error> {
+        let (shared, providers) = (&self.shared, self.shared.host.providers());
+        // Routing a file may find a server that only its own project has.
+        shared.host.provider_of(&call.file_path).ok();
+        if shared.host.providers() != providers {
+            shared.tell(News::SetUp(shared.setup(None)));
+        }
+        let outcome = shared.host.ask(call, asking).await;
+        shared.host.take_recording_failure().into_iter().for_each(|error| shared.tell(News::Fault(error.to_string())));
+        outcome
+    }
+}
+
+#[async_trait]
+impl World for Machine {
     fn listen(&self, tell: Tell) {
         let (shared, mut events) = (self.shared.clone(), self.shared.host.events().subscribe());
         shared.tell.get_or_init(|| tell);
@@ -194,18 +215,6 @@ impl World for Machine {
             return Err(io::Error::other("it is a source file"));
         }
         replace::write(file, text, overwrite)
-    }
-
-    async fn ask(&self, call: &Call, asking: Asking<'_>) -> Result<Answer, Error> {
-        let (shared, providers) = (&self.shared, self.shared.host.providers());
-        // Routing a file may find a server that only its own project has.
-        shared.host.provider_of(&call.file_path).ok();
-        if shared.host.providers() != providers {
-            shared.tell(News::SetUp(shared.setup(None)));
-        }
-        let outcome = shared.host.ask(call, asking).await;
-        shared.host.take_recording_failure().into_iter().for_each(|error| shared.tell(News::Fault(error.to_string())));
-        outcome
     }
 
     async fn check(&self, id: &ProviderId, place: Option<(PathBuf, Cursor)>) -> String {

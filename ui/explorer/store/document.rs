@@ -153,6 +153,11 @@ impl Document {
         self.spot(range.start).byte..end
     }
 
+    /// `None` if the text has no such line.
+    pub fn excerpt_of(&self, range: symwalk::seam::Range) -> Option<Excerpt> {
+        (range.start.line < self.line_count()).then(|| self.excerpt(range.start.line, self.bytes(range)))
+    }
+
     pub fn excerpt(&self, line: u32, mark: Range<usize>) -> Excerpt {
         Excerpt::of(self.line(line), mark, &self.language)
     }

@@ -1,5 +1,6 @@
 //! A world for tests: files in memory, and questions that wait for the test to answer them.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use async_trait::async_trait;
 use parking_lot::{Mutex, RwLock};
 use symwalk::host::{Asking, Interim, Mode};
+use symwalk::navigate::Asker;
 use symwalk::seam::{Answer, Cancel, Code, Error, ProviderId};
 use symwalk::syntax::Syntax;
 use symwalk::text::{ReadError, Text};
@@ -55,15 +57,39 @@ impl Fake {
 }
 
 #[async_trait]
-impl World for Fake {
+impl Asker for Fake {
     fn root(&self) -> &Path {
         Path::new(ROOT)
     }
 
-    fn syntax(&self) -> &Syntax {
+    fn syntax(&self) -> &Arc<Syntax> {
         &self.syntax
     }
 
+    fn hold(&self) -> Box<dyn Any + Send + Sync> {
+        Box::new(())
+    }
+
+    async fn ask(&self, call: &Call, asking: Asking<'_>) -> Result<Answer, Error> {
+        let (replies, mut said) = mpsc::unbounded_channel();
+        if !matches!(asking.mode, Mode::Raw) {
+            let is_by_name = matches!(asking.mode, Mode::ByName);
+            self.asked.lock().push(Asked { call: call.clone(), is_by_name, cancel: asking.cancel, replies });
+        } else {
+            drop(replies);
+        }
+        loop {
+            match said.recv().await {
+                Some(Said::Interim(interim)) => asking.listener.unwrap()(interim),
+                Some(Said::Outcome(outcome)) => return outcome,
+                None => return Err(Error::new(Code::Cancelled, "nobody answers")),
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl World for Fake {
     fn listen(&self, tell: Box<dyn Fn(News) + Send + Sync>) {
         self.tell.get_or_init(|| tell);
     }
@@ -98,23 +124,6 @@ impl World for Fake {
         }
         exported.push((file.into(), text.into()));
         Ok(())
-    }
-
-    async fn ask(&self, call: &Call, asking: Asking<'_>) -> Result<Answer, Error> {
-        let (replies, mut said) = mpsc::unbounded_channel();
-        if !matches!(asking.mode, Mode::Raw) {
-            let is_by_name = matches!(asking.mode, Mode::ByName);
-            self.asked.lock().push(Asked { call: call.clone(), is_by_name, cancel: asking.cancel, replies });
-        } else {
-            drop(replies);
-        }
-        loop {
-            match said.recv().await {
-                Some(Said::Interim(interim)) => asking.listener.unwrap()(interim),
-                Some(Said::Outcome(outcome)) => return outcome,
-                None => return Err(Error::new(Code::Cancelled, "nobody answers")),
-            }
-        }
     }
 
     async fn check(&self, id: &ProviderId, place: Option<(PathBuf, Cursor)>) -> String {

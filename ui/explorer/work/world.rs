@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
-use symwalk::host::{Asking, ProviderInfo};
-use symwalk::seam::{Answer, Error, ProviderId, ServerEvent};
-use symwalk::syntax::Syntax;
+use symwalk::host::ProviderInfo;
+use symwalk::navigate::Asker;
+use symwalk::seam::{ProviderId, ServerEvent};
 use symwalk::text::{ReadError, Text};
-use symwalk::tool::{Call, Cursor, Limits};
+use symwalk::tool::{Cursor, Limits};
 use symwalk::workspace::Changes;
 
 use crate::explorer::highlight::{Coloured, Task};
@@ -47,11 +47,7 @@ pub enum Mending {
 
 /// Only `root`, `syntax`, `listen`, `mend` and `colour` return at once. The others belong in jobs.
 #[async_trait]
-pub trait World: Send + Sync {
-    fn root(&self) -> &Path;
-
-    fn syntax(&self) -> &Syntax;
-
+pub trait World: Asker {
     /// From now on, passes on what servers do and what changes on disk.
     fn listen(&self, tell: Box<dyn Fn(News) + Send + Sync>);
 
@@ -73,8 +69,6 @@ pub trait World: Send + Sync {
 
     /// Fails with `AlreadyExists` rather than replace a file unasked.
     fn export(&self, file: &Path, text: &str, overwrite: bool) -> io::Result<()>;
-
-    async fn ask(&self, call: &Call, asking: Asking<'_>) -> Result<Answer, Error>;
 
     /// Checks one server with real queries, and gives the report.
     async fn check(&self, id: &ProviderId, place: Option<(PathBuf, Cursor)>) -> String;

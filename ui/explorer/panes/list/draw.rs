@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ratatui::layout::Rect;
+use symwalk::syntax::Usage;
 
 use super::row::{Look, Row, RowId, Site};
 use super::tree::{Entry, Tree};
 use crate::explorer::context::Context;
 use crate::explorer::paint::glyph::{self, Column};
-use crate::explorer::paint::{Canvas, Line, Role, Span, span};
+use crate::explorer::paint::{Canvas, Line, Role, Span, rich, span};
 use crate::explorer::panes::scroll::Scroll;
 use crate::explorer::store::Excerpt;
 
@@ -93,27 +94,38 @@ impl Drawing<'_> {
         if matches!(self.manner, Manner::Active { .. }) {
             cells = canvas.text(cells, if self.seen.contains(&row.id) { "✓ " } else { "  " }, Role::Good);
         }
+        let room = cells.width.saturating_sub(rich::width(&words) as u16) / 3;
+        let cells = canvas.right(cells, &spaced(rich::joined(self.tags(row, room), " · ")));
         let cells = canvas.spans(cells, &words);
-        let cells = canvas.right(cells, &spaced(Vec::from_iter(self.tag(row, cells.width / 3))));
         if let Some(excerpt) = row.site.as_ref().and_then(|site| site.excerpt.as_ref()) {
             self.draw_excerpt(excerpt, cells, canvas);
         }
     }
 
     /// What stands at the right of a row.
-    fn tag(&self, row: &Row, room: u16) -> Option<Span> {
+    fn tags(&self, row: &Row, room: u16) -> Vec<Span> {
         let Some(site) = row.site.as_ref().filter(|_| matches!(self.manner, Manner::Active { .. })) else {
-            return row.tag.clone();
+            return Vec::from_iter(row.tag.clone());
         };
-        match &site.path {
-            None => Some(span("not a file", Role::Dim)),
-            Some(path) if site.excerpt.is_none() || self.stale.contains(path) => Some(span("stale", Role::Warning)),
-            Some(_) if self.tree.is_filling(row) => Some(span("checking…", Role::Warning)),
-            Some(path) => {
-                let own = self.tree.remark(row).or(row.tag.as_ref()).cloned();
-                own.or_else(|| self.enclosing(path, site, room).filter(|_| matches!(row.look, Look::Code)))
-            }
+        let Some(path) = &site.path else { return vec![span("not a file", Role::Dim)] };
+        if site.excerpt.is_none() || self.stale.contains(path) {
+            return vec![span("stale", Role::Warning)];
         }
+        let usage = row.usage.map(|usage| match usage {
+            Usage::Declaration => span(usage.to_string(), Role::Good),
+            Usage::Write => span(usage.to_string(), Role::Warning),
+            Usage::Call | Usage::Read | Usage::Type | Usage::Import => span(usage.to_string(), Role::Dim),
+        });
+        let is_in_code = matches!(row.look, Look::Code) && row.usage != Some(Usage::Declaration);
+        let progress = if self.tree.is_filling(row) {
+            Some(span("checking…", Role::Warning))
+        } else {
+            self.tree.remark(row).cloned()
+        };
+        [self.enclosing(path, site, room).filter(|_| is_in_code), usage, row.tag.clone(), progress]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn enclosing(&self, path: &Path, site: &Site, room: u16) -> Option<Span> {

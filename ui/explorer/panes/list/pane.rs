@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use ratatui::layout::{Position, Rect};
 use symwalk::seam::Range;
+use symwalk::syntax::Usage;
 use symwalk::text::{visible, visible_line};
 use symwalk::tool::Cursor;
 
 use super::draw::{Drawing, Manner};
-use super::row::{Look, Row, RowId};
-use super::tree::{Counts, Tree};
+use super::row::{Children, Look, Row, RowId};
+use super::tree::{Counts, Filters, Tree};
 use crate::explorer::context::Context;
 use crate::explorer::keymap::Action;
 use crate::explorer::paint::{Canvas, Line, Role, rich, span};
@@ -81,17 +82,35 @@ impl ListPane {
     }
 
     pub fn filter(&self) -> &str {
-        self.tree.filter()
+        &self.tree.filters().words
     }
 
-    pub fn set_filter(&mut self, filter: &str) {
-        self.rearrange(|tree| tree.set_filters(filter, tree.hides_tests()));
+    pub fn set_filter(&mut self, words: &str) {
+        self.set_filters(Filters { words: words.into(), ..self.tree.filters().clone() });
     }
 
-    pub fn hide_tests(&mut self, hides: bool) {
-        if hides != self.tree.hides_tests() {
-            let filter = self.filter().to_owned();
-            self.rearrange(|tree| tree.set_filters(&filter, hides));
+    pub fn hide_tests(&mut self, hides_tests: bool) {
+        self.set_filters(Filters { hides_tests, ..self.tree.filters().clone() });
+    }
+
+    /// Shows only the next kind of use that the list has, and after the last all of them again.
+    pub fn next_usage(&mut self) -> Option<Usage> {
+        let (all, current) = (self.tree.usages(), self.tree.filters().usage);
+        // Until the kinds are told, the first step is to writes, which is what most is asked for.
+        let is_untold = current.is_none() && all.iter().all(|usage| *usage == Usage::Declaration);
+        let usage =
+            if is_untold { Some(Usage::Write) } else { all.iter().copied().find(|usage| Some(*usage) > current) };
+        self.set_filters(Filters { usage, ..self.tree.filters().clone() });
+        usage
+    }
+
+    pub fn usage(&self) -> Option<Usage> {
+        self.tree.filters().usage
+    }
+
+    fn set_filters(&mut self, filters: Filters) {
+        if filters != *self.tree.filters() {
+            self.rearrange(|tree| tree.set_filters(filters));
         }
     }
 
@@ -216,7 +235,8 @@ impl ListPane {
             let mark = if entry.row.is_unconfirmed { "[unconfirmed] " } else { "" };
             let words = match &entry.row.look {
                 Look::Words(words) => {
-                    format!("{}{}: ", "  ".repeat(entry.depth), rich::plain(std::slice::from_ref(words)).concat())
+                    let tag = entry.row.tag.as_ref().map(|tag| format!(" ({})", tag.text)).unwrap_or_default();
+                    format!("{}{}{tag}: ", "  ".repeat(entry.depth), words.first().map_or("", |name| &name.text))
                 }
                 Look::File { .. } | Look::Unconfirmed | Look::Code => String::new(),
             };
@@ -246,8 +266,13 @@ impl ListPane {
             row.can_fold() && !matches!(row.look, Look::Unconfirmed)
         };
         let groups: Vec<_> = self.tree.lines().iter().copied().filter(is_group).collect();
-        let any_is_open = groups.iter().any(|&entry| !self.tree.is_folded(&self.tree.entry(entry).row));
-        self.rearrange(|tree| tree.set_folds(groups, any_is_open));
+        let row = |entry: &usize| &self.tree.entry(*entry).row;
+        // A tree that grows has no end to unfold to, so it grows by one level.
+        let can_grow = groups
+            .iter()
+            .any(|entry| self.tree.is_folded(row(entry)) && matches!(row(entry).children, Children::Lazy(_)));
+        let folds = !can_grow && groups.iter().any(|entry| !self.tree.is_folded(row(entry)));
+        self.rearrange(|tree| tree.set_folds(groups, folds));
     }
 
     /// Makes a change, then selects the same row, or failing that the nearest above it in the tree, or the first.
@@ -258,9 +283,8 @@ impl ListPane {
         change(&mut self.tree);
         let shown = |index: &usize| &self.tree.entry(*index).row;
         let position = |row: &Arc<Row>| self.tree.lines().iter().position(|index| shown(index).id == row.id);
-        let starts_unconfirmed =
-            self.tree.lines().first().is_some_and(|first| matches!(shown(first).look, Look::Unconfirmed));
-        let first = usize::from(starts_unconfirmed && self.tree.lines().len() > 1);
+        let is_a_stop = |index: &usize| shown(index).site.is_some() || matches!(shown(index).look, Look::File { .. });
+        let first = self.tree.lines().iter().position(is_a_stop).unwrap_or(0);
         self.scroll.selected = rows.iter().find_map(position).unwrap_or(first);
         self.seen_count = self.tree.hits().iter().filter(|index| self.seen.contains(&shown(index).id)).count();
         self.leave_open_file();
@@ -308,6 +332,7 @@ impl ListPane {
         let hidden = self.counts().hidden_tests;
         let parts = [
             (!self.filter().is_empty()).then(|| span(format!("/{:.20}", self.filter()), Role::Key)),
+            self.usage().map(|usage| span(format!("{usage}s only"), Role::Key)),
             (hidden > 0).then(|| span(format!("{hidden} hidden"), Role::Warning)),
             (self.len() > 1).then(|| span(format!("seen {}/{}", self.seen_count, self.len()), Role::Dim)),
         ];

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use symwalk::seam::Range;
+use symwalk::syntax::Usage;
 
 use crate::explorer::paint::{Line, Span};
 use crate::explorer::place::Target;
@@ -28,8 +29,10 @@ pub struct Row {
     pub look: Look,
     /// A row with a site is a hit: it is counted, previewed, stepped to and exported.
     pub site: Option<Site>,
-    /// At the right edge. Without one, a line of code shows what encloses it.
+    /// At the right edge.
     pub tag: Option<Span>,
+    /// What a reference does, once that is known.
+    pub usage: Option<Usage>,
     pub is_test: bool,
     pub is_unconfirmed: bool,
     pub children: Children,
@@ -74,7 +77,7 @@ pub struct Fill {
 impl Row {
     pub fn new(id: RowId, look: Look) -> Self {
         let children = Children::Known(Vec::new());
-        Self { id, look, site: None, tag: None, is_test: false, is_unconfirmed: false, children }
+        Self { id, look, site: None, tag: None, usage: None, is_test: false, is_unconfirmed: false, children }
     }
 
     pub fn target(&self) -> Option<Target> {

@@ -1,11 +1,12 @@
 //! A tree of rows as the reader has arranged it: filled, filtered and folded.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use regex::Regex;
 use symwalk::seam::Range;
+use symwalk::syntax::Usage;
 
 use super::row::{Children, Fill, Look, Row, RowId};
 use crate::explorer::paint::Span;
@@ -46,8 +47,9 @@ pub struct Tree {
     fillings: HashMap<RowId, Filling>,
     /// The folds that the reader has set.
     folds: HashMap<RowId, bool>,
-    filter: String,
-    hides_tests: bool,
+    filters: Filters,
+    /// Of all the rows, whatever the filters.
+    usages: BTreeSet<Usage>,
     counts: Counts,
     /// Parents come before their children.
     entries: Vec<Entry>,
@@ -57,6 +59,14 @@ pub struct Tree {
     hits: Vec<usize>,
     /// Every hit, whatever the filters, in order.
     ranges: HashMap<Arc<Path>, Vec<Range>>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Filters {
+    /// Words that a row must hold, or with `!` must not.
+    pub words: String,
+    pub hides_tests: bool,
+    pub usage: Option<Usage>,
 }
 
 /// A pattern, and whether a row must match it or must not.
@@ -71,12 +81,12 @@ impl Tree {
         self.counts
     }
 
-    pub fn filter(&self) -> &str {
-        &self.filter
+    pub fn filters(&self) -> &Filters {
+        &self.filters
     }
 
-    pub fn hides_tests(&self) -> bool {
-        self.hides_tests
+    pub fn usages(&self) -> &BTreeSet<Usage> {
+        &self.usages
     }
 
     pub fn entry(&self, index: usize) -> &Entry {
@@ -122,8 +132,8 @@ impl Tree {
         self.fillings.clear();
     }
 
-    pub fn set_filters(&mut self, filter: &str, hides_tests: bool) {
-        (self.filter, self.hides_tests) = (filter.into(), hides_tests);
+    pub fn set_filters(&mut self, filters: Filters) {
+        self.filters = filters;
         self.sift();
     }
 
@@ -159,8 +169,8 @@ impl Tree {
             Some(excluded) => Some((pattern(excluded)?, false)),
             None => Some((pattern(word)?, true)),
         };
-        let terms: Vec<Term> = self.filter.split_whitespace().filter_map(term).collect();
-        (self.counts, self.entries, self.ranges) = Default::default();
+        let terms: Vec<Term> = self.filters.words.split_whitespace().filter_map(term).collect();
+        (self.counts, self.entries, self.ranges, self.usages) = Default::default();
         for row in self.roots.clone() {
             self.visit(&row, None, false, &terms);
         }
@@ -170,8 +180,9 @@ impl Tree {
 
     /// Gives how many hits at or under the row pass.
     fn visit(&mut self, row: &Arc<Row>, parent: Option<usize>, in_hidden_test: bool, terms: &[Term]) -> usize {
-        let is_hidden_test = in_hidden_test || (self.hides_tests && row.is_test);
+        let is_hidden_test = in_hidden_test || (self.filters.hides_tests && row.is_test);
         let passes = !is_hidden_test
+            && self.filters.usage.is_none_or(|usage| row.usage == Some(usage))
             && terms.iter().all(|(pattern, wanted)| row.texts().any(|text| pattern.is_match(text)) == *wanted);
         self.count(row, passes, is_hidden_test);
         let (index, depth) = (self.entries.len(), parent.map_or(0, |parent| self.entries[parent].depth + 1));
@@ -189,6 +200,7 @@ impl Tree {
 
     fn count(&mut self, row: &Row, passes: bool, is_hidden_test: bool) {
         self.counts.rows += 1;
+        self.usages.extend(row.usage);
         let Some(site) = &row.site else { return };
         if let Some(path) = &site.path {
             self.ranges.entry(path.clone()).or_default().push(site.range);

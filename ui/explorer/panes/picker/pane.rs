@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
+use symwalk::language::is_test_path;
+use symwalk::syntax;
 use symwalk::tool::Place;
 
 use super::gather::{self, Gather};
@@ -30,6 +32,8 @@ pub enum Topic {
     Text,
     Trail,
     Logs,
+    /// The declarations that a typed name may mean.
+    Matches,
 }
 
 /// How a picker ends.
@@ -37,7 +41,7 @@ pub enum Choice {
     /// With the item's name.
     Goal(Goal, String),
     /// An ignored or outside file is not listed, but can be named.
-    Typed(Place),
+    Typed(String),
     None,
 }
 
@@ -58,7 +62,7 @@ impl Picker {
         let manner = match topic {
             Topic::Files => Manner::Paths,
             Topic::Text => Manner::Unranked,
-            Topic::Outline | Topic::Symbols | Topic::Trail | Topic::Logs => Manner::Names,
+            Topic::Outline | Topic::Symbols | Topic::Trail | Topic::Logs | Topic::Matches => Manner::Names,
         };
         let progress = if job.is_some() { Gathering::More } else { Gathering::Done };
         let (field, scroll, is_accepted, area) = Default::default();
@@ -91,6 +95,28 @@ impl Picker {
         picker
     }
 
+    pub fn matches(declared: &[syntax::Item], cx: &Context) -> Self {
+        let item = |item: &syntax::Item| Item {
+            lead: format!("{:7} ", item.kind.map(|kind| kind.to_string()).unwrap_or_default()).into(),
+            ..Item::new(
+                format!("{}  {}:{}", item.qualified_name(), cx.short_path(&item.file), item.range.start.line + 1),
+                Goal::Place(Target::of(item)),
+            )
+        };
+        // The project's own code comes before its tests, and code near the root before what is deep in it.
+        let mut declared = Vec::from_iter(declared);
+        declared.sort_by_cached_key(|item| {
+            (is_test_path(item.file.strip_prefix(cx.root()).unwrap_or(&item.file)), item.file.components().count())
+        });
+        let mut picker = Self::new(Topic::Matches, None);
+        picker.extend(Batch {
+            items: declared.into_iter().map(item).collect(),
+            progress: Gathering::Done,
+            start: None,
+        });
+        picker
+    }
+
     pub fn topic(&self) -> Topic {
         self.topic
     }
@@ -118,7 +144,9 @@ impl Picker {
 
     fn choice(&self) -> Option<Choice> {
         let chosen = self.goal().zip(self.ranking.item(self.scroll.selected));
-        chosen.map(|(goal, item)| Choice::Goal(goal, item.name.to_string())).or_else(|| self.place().map(Choice::Typed))
+        chosen
+            .map(|(goal, item)| Choice::Goal(goal, item.name.to_string()))
+            .or_else(|| self.place().map(|_| Choice::Typed(self.typed().trim().into())))
     }
 
     pub fn press(&mut self, event: KeyEvent, jobs: &Jobs) -> Option<Choice> {
@@ -209,6 +237,7 @@ impl Picker {
             Topic::Symbols => ("Symbols in the project", "No symbol matches."),
             Topic::Text if self.typed().is_empty() => ("Text in the project", "Type the text to find."),
             Topic::Text => ("Text in the project", "No file holds this text."),
+            Topic::Matches => ("Which one?", "No symbol matches."),
             Topic::Trail => ("Trail", "No stop matches."),
             Topic::Logs => ("Agent logs of this workspace", "No log matches."),
         };

@@ -7,7 +7,7 @@ use super::parts::{Focus, Purpose, ReadScreen};
 use super::subject::PaneId;
 use crate::explorer::context::{Context, Request};
 use crate::explorer::keymap::Action;
-use crate::explorer::lists::{DEFINITION, HOVER, IMPLEMENTATIONS, KINDS, REFERENCES};
+use crate::explorer::lists::{DEFINITION, HOVER, HOVER_NAMES, IMPLEMENTATIONS, KINDS, Leads, REFERENCES};
 use crate::explorer::paint::Role;
 use crate::explorer::panes::ResultPane;
 use crate::explorer::panes::list::ListPane;
@@ -20,7 +20,7 @@ const COPIED_BYTES: usize = 10_000;
 
 impl ReadScreen {
     pub(super) fn perform(&mut self, action: Action, cx: &mut Context) {
-        let keeps_waiting = matches!(action, Action::Zoom | Action::HideTests | Action::AskAgain);
+        let keeps_waiting = matches!(action, Action::Zoom | Action::HideTests | Action::NextUsage | Action::AskAgain);
         let was_awaited = if keeps_waiting { self.awaited } else { self.awaited.take() }.is_some();
         match action {
             Action::Open if self.is_in_list() => self.open_hit(cx),
@@ -31,7 +31,10 @@ impl ReadScreen {
             }
             Action::Open => self.ask(&DEFINITION, cx),
             Action::Hover if self.shows_hover_of_cursor(cx) => self.set_focus(Focus::Results),
-            _ if let Some(kind) = KINDS.iter().find(|kind| kind.action == action) => self.ask(kind, cx),
+            _ if let Some(kind) = KINDS.iter().find(|kind| kind.action == action) => match kind.leads {
+                Leads::FromAnOrigin(_) => self.prompt(Purpose::Origin(kind), ""),
+                Leads::ToItsPane | Leads::ToItsOnlyHit | Leads::Nowhere => self.ask(kind, cx),
+            },
             Action::AskAll => self.ask_all(cx),
             Action::AskAgain if self.results.shown().is_none() => Self::say_nothing_is_asked(cx),
             Action::AskAgain => self.results.ask_again(cx),
@@ -60,6 +63,7 @@ impl ReadScreen {
                 let state = if self.results.toggle_tests() { "hidden" } else { "shown" };
                 cx.notify(Role::Dim, format!("Tests are {state} in lists."));
             }
+            Action::NextUsage => self.next_usage(cx),
             Action::Copy => self.copy(cx),
             Action::Export => self.begin_export(cx),
             Action::NextPane => self.cycle_panes(Forward, cx),
@@ -80,6 +84,7 @@ impl ReadScreen {
                     .into_iter()
                     .for_each(|view| cx.request(Request::Edit { path: view.path().clone(), cursor: view.at().into() }));
             }
+            Action::Cancel if self.lookup.take().is_some() => {}
             Action::Cancel => self.cancel(cx),
             _ if self.focus == Focus::Results => self.act_in_results(action, cx),
             _ => self.navigator.source_mut().act(action, cx),
@@ -91,6 +96,7 @@ impl ReadScreen {
             _ if self.results.pane_mut().is_some_and(|pane| pane.act(action)) => {}
             Action::NextMatch => self.step_hit(Forward, false, cx),
             Action::PreviousMatch => self.step_hit(Backward, false, cx),
+            Action::Labels if self.results.tab() == Some(&HOVER) => self.ask(&HOVER_NAMES, cx),
             Action::Labels => self.navigator.source_mut().act(action, cx),
             _ => {
                 self.enter_preview(cx);
@@ -150,6 +156,22 @@ impl ReadScreen {
         };
         self.results.show(Some(list));
         Some(self.results.pane_mut()?.list_mut())
+    }
+
+    fn next_usage(&mut self, cx: &mut Context) {
+        let Some(subject) = self.results.subject_mut().filter(|subject| subject.pane(&REFERENCES).is_asked()) else {
+            return cx.notify(
+                Role::Dim,
+                format!("Kinds of use are told for references, which {} lists.", cx.keymap.hint(Action::References)),
+            );
+        };
+        let shown = subject
+            .pane_mut(&REFERENCES)
+            .list_mut()
+            .next_usage()
+            .map_or("Every kind of use is".into(), |usage| format!("Only {usage}s are"));
+        cx.notify(Role::Dim, format!("{shown} shown. {} goes on to the next kind.", cx.keymap.hint(Action::NextUsage)));
+        self.results.show(self.results.shown().map(|shown| PaneId { kind: &REFERENCES, ..shown }));
     }
 
     fn step_hit(&mut self, direction: Direction, by_file: bool, cx: &mut Context) {

@@ -13,6 +13,7 @@ const IN_A_LIST: &[(Action, &str)] = &[
     (Cancel, "return"),
     (Search, "filter"),
     (HideTests, "tests"),
+    (NextUsage, "kinds"),
     (Export, "export"),
     (Zoom, "zoom"),
     (Fold, "fold"),
@@ -21,9 +22,21 @@ const IN_A_LIST: &[(Action, &str)] = &[
     (AgentText, "as agent"),
 ];
 
+const IN_A_TREE: &[(Action, &str)] = &[
+    (Open, "open"),
+    (Right, "unfold"),
+    (FoldAll, "one more level"),
+    (Cancel, "return"),
+    (HideTests, "tests"),
+    (Zoom, "zoom"),
+    (Search, "filter"),
+    (Export, "export"),
+];
+
 const IN_A_TEXT: &[(Action, &str)] = &[
     (Cancel, "return"),
     (Down, "scroll"),
+    (Labels, "names"),
     (Zoom, "zoom"),
     (NextPane, "pane"),
     (AskAgain, "ask again"),
@@ -42,6 +55,9 @@ impl ReadScreen {
                 Footer::OnlyKeys(spelt([("letters", "jump to that name"), ("esc", "cancel")]))
             }
             _ if self.here().is_none() => Footer::Keys(cx.hints(&[(Files, "files"), (Quit, "quit")])),
+            _ if self.is_in_list() && self.results.tab().is_some_and(|tab| tab.operation.is_none()) => {
+                Footer::Keys(cx.hints(IN_A_TREE))
+            }
             _ if self.is_in_list() => Footer::Keys(cx.hints(IN_A_LIST)),
             _ if self.focus == Focus::Results => Footer::Keys(cx.hints(IN_A_TEXT)),
             _ => Footer::Keys(self.source_hints(cx)),
@@ -60,6 +76,7 @@ impl ReadScreen {
             (has_hits, NextHit, "next hit"),
             (true, Open, "def"),
             (true, References, "refs"),
+            (true, List("callers"), "callers"),
             (true, Labels, "aim"),
             (trail.back().is_some(), Back, "back"),
             (true, Hover, "hover"),

@@ -3,7 +3,7 @@
 use ratatui::layout::{Position, Rect};
 
 use super::subject::Subject;
-use crate::explorer::lists::{DEFINITION, HOVER, Kind};
+use crate::explorer::lists::{HOVER, Kind, Leads};
 use crate::explorer::paint::geometry::{rows, split_bottom, split_left, split_top};
 use crate::explorer::paint::{Canvas, Role};
 
@@ -84,7 +84,7 @@ impl Layout {
             // A failure's last lines are the ones that name the fix.
             let failure = pane.failure().map_or(0, |_| rows(pane.text_height() + 4).min(body.height / 3 * 2));
             // A lone definition that has been jumped to is on screen already.
-            let is_spent = *tab == DEFINITION
+            let is_spent = tab.leads == Leads::ToItsOnlyHit
                 && !contents.results_have_focus
                 && pane.height() == 2
                 && pane.has_list()

@@ -91,6 +91,11 @@ impl Message<'_> {
             Status::Answered(reply) => {
                 if reply.is_empty {
                     lines.push(self.empty(reply));
+                } else if let Some(usage) = pane.list().usage().filter(|_| pane.list().len() == 0) {
+                    lines.push(vec![span(
+                        format!("No {usage}s. {} goes on to the next kind of use.", hint(Action::NextUsage)),
+                        Role::Dim,
+                    )]);
                 } else if pane.has_list() && pane.list().len() == 0 {
                     let text = format!(
                         "Every hit is hidden: {} changes the filter, {} shows tests.",
@@ -132,7 +137,7 @@ impl Message<'_> {
         let (what, subject) = (self.kind.lacking, self.subject);
         let who = if reply.provider.is_builtin() { "by name".into() } else { format!("from {}", reply.provider) };
         let none = || vec![span(format!("No {what} {} {who}.", subject.title()), Role::Text)];
-        self.off_symbol().unwrap_or_else(none)
+        self.off_symbol().filter(|_| !subject.pane(self.kind).has_list()).unwrap_or_else(none)
     }
 
     fn off_symbol(&self) -> Option<Line> {

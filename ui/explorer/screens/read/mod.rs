@@ -4,6 +4,7 @@ mod actions;
 mod crumbs;
 mod hints;
 mod layout;
+mod lookup;
 mod message;
 mod mouse;
 mod navigator;

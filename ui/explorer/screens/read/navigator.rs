@@ -1,23 +1,17 @@
 //! Where the reader is and has been: the source pane, and the trail behind it.
 
-use symwalk::text::ReadError;
-use symwalk::tool::Place;
-
 use super::subject::{PaneId, Reading};
 use super::trail::{NodeId, Trail};
 use crate::explorer::context::Context;
-use crate::explorer::paint::Role;
+
 use crate::explorer::panes::picker::{Goal, Item, Picker};
 use crate::explorer::panes::source::{SourcePane, View};
 use crate::explorer::place::Target;
-use crate::explorer::work::Job;
 
 #[derive(Default)]
 pub struct Navigator {
     source: SourcePane,
     trail: Trail,
-    /// Looks for the file of a typed path.
-    lookup: Option<Job<Result<Target, (Place, ReadError)>>>,
 }
 
 impl Navigator {
@@ -35,25 +29,6 @@ impl Navigator {
 
     pub fn here(&self) -> Option<Target> {
         self.source.view().map(View::target)
-    }
-
-    /// Whether the next key would act on a place that the reader is about to leave.
-    pub fn is_behind(&self, cx: &Context) -> bool {
-        self.lookup.is_some() || self.source.is_behind(cx)
-    }
-
-    pub fn look_up(&mut self, place: Place, cx: &Context) {
-        self.lookup = Some(cx.jobs.compute(move |world| match world.resolve(&place.path) {
-            Ok(path) => Ok(Target { path: path.into(), at: place.cursor().map(Into::into).unwrap_or_default() }),
-            Err(error) => Err((place, error)),
-        }));
-    }
-
-    /// Gives the place that was looked up, once it is found.
-    pub fn poll(&mut self, cx: &mut Context) -> Option<Target> {
-        let refuse =
-            |(place, error): (Place, _)| cx.notify(Role::Warning, format!("{} {error}.", place.path.display()));
-        Job::finish(&mut self.lookup)?.map_err(refuse).ok()
     }
 
     /// Adds a stop to the trail. `hit_of` is the list that the target came from, and `reading` what is left behind.

@@ -3,12 +3,14 @@
 use crossterm::event::KeyEvent;
 use symwalk::tool::Place;
 
+use super::lookup::{self, Found};
 use super::parts::{Focus, Overlay, Purpose, ReadScreen};
 use crate::explorer::context::{Context, Request};
 use crate::explorer::keymap::Key;
+use crate::explorer::lists::{Kind, Leads};
 use crate::explorer::paint::Role;
 use crate::explorer::panes::pattern::pattern;
-use crate::explorer::panes::picker::{Choice, Goal, Topic};
+use crate::explorer::panes::picker::{Choice, Goal, Picker, Topic};
 use crate::explorer::panes::source::motion;
 use crate::explorer::panes::{Export, Prompt, Typed};
 use crate::explorer::place::Direction;
@@ -18,7 +20,9 @@ impl ReadScreen {
         let (label, help) = match purpose {
             Purpose::Search(_) => ("/", ""),
             Purpose::Filter => ("filter: ", "!word excludes · esc clears"),
-            Purpose::GoTo => (":", "LINE[:COL] or PATH:LINE:COL"),
+            Purpose::GoTo => (":", "LINE[:COL], PATH:LINE:COL or a name"),
+            Purpose::Origin(Kind { leads: Leads::FromAnOrigin(label), .. }) => (*label, "a function, by its name"),
+            Purpose::Origin(kind) => (kind.title, ""),
             Purpose::Export => ("export to: ", "in the current folder"),
         };
         self.overlay = Some(Overlay::Prompt(Prompt::new(label, help, text), purpose));
@@ -74,13 +78,14 @@ impl ReadScreen {
                 if picker.topic() == Topic::Text {
                     self.navigator.source_mut().set_search(pattern(picker.typed()));
                 }
-                self.go(target, matches!(picker.topic(), Topic::Outline | Topic::Symbols).then_some(name), None, cx);
+                self.origin_for.take_if(|_| picker.topic() != Topic::Matches);
+                self.arrive(target, matches!(picker.topic(), Topic::Outline | Topic::Symbols).then_some(name), cx);
             }
             Choice::Goal(Goal::Stop(row, _), _) => {
                 self.navigator.trail().tree().get(row).into_iter().for_each(|(stop, _)| self.return_to(*stop, cx));
             }
             Choice::Goal(Goal::Log(log), _) => cx.request(Request::Replay(log)),
-            Choice::Typed(place) => self.navigator.look_up(place, cx),
+            Choice::Typed(text) => self.look_up(&text, None, cx),
             Choice::None if picker.topic() == Topic::Logs => cx.request(Request::Quit),
             Choice::None => {}
         }
@@ -108,7 +113,7 @@ impl ReadScreen {
                 source.find(0, Direction::Forward, cx);
             }
             Purpose::Filter => self.results.pane_mut().into_iter().for_each(|pane| pane.list_mut().set_filter(text)),
-            Purpose::GoTo | Purpose::Export => {}
+            Purpose::GoTo | Purpose::Export | Purpose::Origin(_) => {}
         }
     }
 
@@ -120,21 +125,39 @@ impl ReadScreen {
             // Whoever types `:q` means what it means elsewhere.
             Purpose::GoTo if matches!(text, "q" | "q!" | "qa") => cx.request(Request::Quit),
             Purpose::GoTo => self.go_to(text, cx),
+            Purpose::Origin(kind) => self.look_up(text, Some(kind), cx),
             Purpose::Export => {
                 self.export = self.results.pane().map(|pane| Export::start(text.into(), pane.list().export(), cx))
             }
         }
     }
 
+    fn look_up(&mut self, text: &str, origin_for: Option<&'static Kind>, cx: &Context) {
+        (self.lookup, self.origin_for) = (Some(lookup::start(text.into(), &cx.jobs)), origin_for);
+    }
+
+    pub(super) fn take_found(&mut self, found: Found, cx: &mut Context) {
+        let choices = match found {
+            Found::One(target, name) => return self.arrive(target, name, cx),
+            Found::Several(matches) => matches,
+            Found::Nothing(why, nearest) => {
+                cx.notify(Role::Warning, why);
+                nearest
+            }
+        };
+        if !choices.is_empty() {
+            self.pick(Picker::matches(&choices, cx));
+        }
+    }
+
     fn go_to(&mut self, text: &str, cx: &mut Context) {
-        let is_in_this_file = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b':');
-        let place = match if is_in_this_file { format!(":{text}") } else { text.into() }.parse::<Place>() {
+        if !text.bytes().all(|byte| byte.is_ascii_digit() || byte == b':') {
+            return self.look_up(text, None, cx);
+        }
+        let place = match format!(":{text}").parse::<Place>() {
             Ok(place) => place,
             Err(error) => return cx.notify(Role::Warning, error.message()),
         };
-        if !is_in_this_file {
-            return self.navigator.look_up(place, cx);
-        }
         self.set_focus(Focus::Source);
         let Some((cursor, (_, document))) = place.cursor().zip(self.navigator.source().own(cx)) else { return };
         let (exact, lines) = (document.spot(cursor.into()), document.line_count());

@@ -3,6 +3,7 @@
 use symwalk::seam::Code;
 
 use super::layout::{Border, Layout, Splits};
+use super::lookup::Found;
 use super::navigator::Navigator;
 use super::results::Results;
 use super::side::Side;
@@ -10,13 +11,14 @@ use super::subject::{PaneId, Subject, SubjectId};
 use super::trail::NodeId;
 use crate::explorer::context::Context;
 use crate::explorer::keymap::Action;
-use crate::explorer::lists::{DEFINITION, HOVER, Kind, REFERENCES};
+use crate::explorer::lists::{DEFINITION, Kind, Leads, REFERENCES};
 use crate::explorer::paint::Role;
 use crate::explorer::panes::list::{Opened, Site};
 use crate::explorer::panes::picker::Picker;
 use crate::explorer::panes::source::View;
 use crate::explorer::panes::{Export, Prompt, ResultPane};
 use crate::explorer::place::{Spot, Target};
+use crate::explorer::work::Job;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Focus {
@@ -38,6 +40,8 @@ pub enum Purpose {
     Filter,
     GoTo,
     Export,
+    /// The other symbol that this kind needs.
+    Origin(&'static Kind),
 }
 
 #[derive(Default)]
@@ -46,6 +50,10 @@ pub struct ReadScreen {
     pub(super) results: Results,
     pub(super) side: Side,
     pub(super) overlay: Option<Overlay>,
+    /// Looks for a typed path or name.
+    pub(super) lookup: Option<Job<Found>>,
+    /// The kind that the place being looked up or picked is the origin for.
+    pub(super) origin_for: Option<&'static Kind>,
     pub(super) export: Option<Export>,
     pub(super) focus: Focus,
     /// The answer that the user is still waiting to be taken to.
@@ -121,6 +129,9 @@ impl ReadScreen {
         let (shown, name) = (self.results.shown(), self.results.subject().and_then(Subject::name).map(Into::into));
         match self.results.pane_mut().map(|pane| pane.list_mut().open()) {
             Some(Opened::Place(target)) if self.results.tab() == Some(&DEFINITION) => self.go(target, name, None, cx),
+            Some(Opened::Place(target)) if self.results.tab().is_some_and(|tab| tab.leads == Leads::ToItsOnlyHit) => {
+                self.go(target, None, None, cx)
+            }
             Some(Opened::Place(target)) => self.go(target, None, shown, cx),
             Some(Opened::NoFile(uri)) => {
                 cx.notify(Role::Warning, format!("{uri} is not a file, so it cannot be opened."))
@@ -172,6 +183,15 @@ impl ReadScreen {
         self.deliver(cx);
     }
 
+    /// Goes to a place that was typed or picked, or else asks the question that it is the origin for.
+    pub(super) fn arrive(&mut self, target: Target, name: Option<String>, cx: &Context) {
+        let Some(kind) = self.origin_for.take() else { return self.go(target, name, None, cx) };
+        if self.await_pane(kind, cx).is_some() {
+            self.results.subject_mut().into_iter().for_each(|subject| subject.set_origin(target.clone()));
+            self.results.ask(kind, false, cx);
+        }
+    }
+
     /// Takes the user to the answer that they are still waiting for, if it is in.
     pub(super) fn deliver(&mut self, cx: &Context) {
         let awaited = self.awaited.filter(|awaited| Some(*awaited) == self.results.shown());
@@ -180,13 +200,13 @@ impl ReadScreen {
         let only = pane.first_sites().first().filter(|_| pane.list().counts().total == 1).and_then(Site::target);
         let is_to_come = pane.failure() == Some(Code::NotReady)
             || (pane.failure() == Some(Code::Untrusted) && cx.servers.trust_question().is_some());
-        match (*kind == DEFINITION, only) {
-            _ if *kind == HOVER => self.awaited = None,
+        match (kind.leads == Leads::ToItsOnlyHit, only) {
+            _ if kind.leads == Leads::Nowhere => self.awaited = None,
             // The server's own answer is still to come, and may be a jump.
             (true, _) if pane.is_waiting() => {}
-            (true, _) if subject.is_declaration() => self.ask(&REFERENCES, cx),
+            _ if *kind == DEFINITION && subject.is_declaration() => self.ask(&REFERENCES, cx),
             (true, Some(target)) if !is_to_come => {
-                let name = subject.name().map(Into::into);
+                let name = subject.name().filter(|_| *kind == DEFINITION).map(Into::into);
                 self.results.pane_mut().into_iter().for_each(|pane| pane.list_mut().mark_seen());
                 self.go(target, name, None, cx);
             }

@@ -11,7 +11,7 @@ use symwalk::workspace::outside_root;
 use super::message::Message;
 use super::subject::{PaneId, Reading, Subject, SubjectId};
 use crate::explorer::context::Context;
-use crate::explorer::lists::{DEFINITION, HOVER, KINDS, Kind, REFERENCES};
+use crate::explorer::lists::{DEFINITION, HOVER, KINDS, Kind, Leads, REFERENCES};
 use crate::explorer::panes::{ResultPane, Status};
 use crate::explorer::place::Target;
 use crate::explorer::screens::agent_text::Told;
@@ -197,7 +197,7 @@ impl Results {
                 cx,
             );
         }
-        if *shown.kind != DEFINITION && subject.pane(shown.kind).has_list() {
+        if shown.kind.leads != Leads::ToItsOnlyHit && subject.pane(shown.kind).has_list() {
             self.reading.list = Some(shown);
         }
         if subject.pane(shown.kind).is_waiting() {

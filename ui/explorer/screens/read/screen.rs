@@ -20,6 +20,7 @@ use crate::explorer::place::Target;
 use crate::explorer::screens::agent_text::Told;
 use crate::explorer::screens::screen::{Acted, Footer, Gesture, Screen};
 use crate::explorer::store::Changed;
+use crate::explorer::work::Job;
 
 impl ReadScreen {
     /// One that a replay can be left for. It starts no server unasked.
@@ -38,7 +39,10 @@ impl ReadScreen {
     /// Whether the next key would act on a state that a running job is about to replace.
     pub fn is_behind(&self, cx: &Context) -> bool {
         let is_writing = self.export.as_ref().is_some_and(|export| !export.is_asking());
-        self.navigator.is_behind(cx) || is_writing || self.picker().is_some_and(Picker::is_accepted)
+        self.lookup.is_some()
+            || self.navigator.source().is_behind(cx)
+            || is_writing
+            || self.picker().is_some_and(Picker::is_accepted)
     }
 
     pub fn lacks_its_text(&self, cx: &Context) -> bool {
@@ -75,7 +79,7 @@ impl ReadScreen {
         if let Some(Overlay::Picker(picker)) = &mut self.overlay {
             picker.poll(cx).into_iter().for_each(|choice| self.choose(choice, cx));
         }
-        self.navigator.poll(cx).into_iter().for_each(|target| self.visit(target, cx));
+        Job::finish(&mut self.lookup).into_iter().for_each(|found| self.take_found(found, cx));
         self.export = self.export.take().and_then(|export| export.settle(cx));
         if self.results.poll(cx) {
             self.deliver(cx);

@@ -8,7 +8,7 @@ use symwalk::tool::Cursor;
 use tokio::sync::watch;
 
 use crate::explorer::context::Context;
-use crate::explorer::lists::{DEFINITION, Declared, KINDS, Kind, Question};
+use crate::explorer::lists::{DEFINITION, Declared, KINDS, Kind, Leads, Question};
 use crate::explorer::panes::ResultPane;
 use crate::explorer::panes::list::Site;
 use crate::explorer::place::{Spot, Target};
@@ -41,6 +41,8 @@ pub struct Subject {
     /// The name is a word of a comment or a string.
     is_in_prose: bool,
     anchor: Anchor,
+    /// The other symbol, for the kinds that need one.
+    origin: Option<Target>,
     /// In the order of [`KINDS`].
     panes: Vec<ResultPane>,
     declared: watch::Sender<Declared>,
@@ -62,6 +64,7 @@ impl Subject {
             name: name_at(document, spot).map(Into::into),
             is_in_prose: cx.colours.of(document).is_prose(spot),
             anchor: Anchor::at(document, spot.line),
+            origin: None,
             panes: KINDS.iter().map(|_| ResultPane::default()).collect(),
             declared: watch::Sender::default(),
         }
@@ -81,6 +84,10 @@ impl Subject {
 
     pub fn title(&self) -> String {
         self.name.clone().unwrap_or_else(|| Cursor::from(self.place.at).to_string())
+    }
+
+    pub fn set_origin(&mut self, origin: Target) {
+        self.origin = Some(origin);
     }
 
     pub fn pane(&self, kind: &Kind) -> &ResultPane {
@@ -127,6 +134,7 @@ impl Subject {
     pub fn ask(&mut self, kind: &Kind, is_aside: bool, cx: &Context) {
         let question = Question {
             place: self.place.clone(),
+            origin: self.origin.clone().filter(|_| matches!(kind.leads, Leads::FromAnOrigin(_))),
             root: Arc::<Path>::from(cx.root()),
             is_aside,
             has_server: cx.provider_for(&self.place.path).is_none_or(|provider| !provider.id.is_builtin()),

@@ -18,6 +18,8 @@ pub enum Again {
     Waiting(Job<Again>),
     /// With who answered, unless it failed.
     Compared(Difference, Option<ProviderId>),
+    /// No working server was reached, then or now.
+    Unverified(Error),
     Refused(Error),
 }
 
@@ -31,7 +33,10 @@ impl Again {
                 Err(error) if error.code == Code::Untrusted => Self::Refused(error),
                 mut today => {
                     let difference = log.compare(&step, work.world.root(), &mut today, limits);
-                    Self::Compared(difference, today.ok().map(|answer| answer.provider))
+                    match today {
+                        Err(error) if difference.same && error.code.is_of_the_environment() => Self::Unverified(error),
+                        today => Self::Compared(difference, today.ok().map(|answer| answer.provider)),
+                    }
                 }
             });
         })))
@@ -46,6 +51,11 @@ impl Again {
     pub fn lines(&self, step: &Step, cells: usize) -> Vec<Line> {
         match self {
             Self::Waiting(_) => vec![vec![span("Waiting for the server.", Role::Warning)]],
+            Self::Unverified(error) => rich::paragraphs(
+                &format!("It failed then and now, which verifies nothing. {error}"),
+                Role::Warning,
+                cells,
+            ),
             Self::Refused(error) => rich::paragraphs(&error.to_string(), Role::Warning, cells),
             Self::Compared(difference, _) => {
                 let mut lines = rich::paragraphs(
@@ -69,7 +79,7 @@ impl Again {
         match self {
             Self::Compared(_, Some(id)) if id.is_builtin() => Some(span("by name, with no server", Role::Warning)),
             Self::Compared(_, id) => id.as_ref().map(|id| span(id.as_str(), Role::Dim)),
-            Self::Waiting(_) | Self::Refused(_) => None,
+            Self::Waiting(_) | Self::Unverified(_) | Self::Refused(_) => None,
         }
     }
 }
