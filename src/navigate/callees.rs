@@ -105,7 +105,8 @@ impl Walker<'_> {
 fn meant(mentioned: &Mentioned, location: &Location, survey: &Survey, root: &Path) -> Option<Item> {
     let file: Arc<Path> = location.uri.to_path().unwrap_or_else(|| location.uri.as_str().into()).into();
     let declared = is_in_project(&file, root).then(|| survey.declared(&file, location.range.start)).flatten();
-    let unread = Item { name: mentioned.name.clone(), owner: None, kind: None, file, range: location.range };
+    let unread =
+        Item { name: mentioned.name.clone(), owner: None, is_member: false, kind: None, file, range: location.range };
     // Some servers point at the whole declaration, or at a keyword such as `constructor`.
     let by_name = mentioned.meant.clone().filter(|item| is_at(location, item));
     declared.or(by_name).or(Some(unread).filter(|item| !item.is_top_level()))

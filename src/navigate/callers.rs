@@ -4,7 +4,7 @@ use super::hop::{CallSite, Hop};
 use super::walker::Walker;
 use crate::host::Mode;
 use crate::seam::{Error, Location, Note, Operation};
-use crate::syntax::{self, Item, Kind, Survey, Usage, Use};
+use crate::syntax::{self, Item, Kind, Likelihood, Survey, Usage, Use};
 
 pub fn by_name(survey: &Survey, of: &Item) -> Hop {
     let users = survey.users(of);
@@ -88,10 +88,33 @@ impl Walker<'_> {
             };
             users.extend(self.uses(locations).await?.into_iter().filter(is_use).map(|site| (site, is_confirmed)));
         }
-        let has_unconfirmed = users.iter().any(|(_, is_confirmed)| !is_confirmed);
-        notes.extend(
-            answer.notes.into_iter().filter(|note| has_unconfirmed || !matches!(note, Note::Unconfirmed { .. })),
+        notes.extend(answer.notes.into_iter().filter(|note| !matches!(note, Note::Unconfirmed { .. })));
+        self.without_namesakes(users, of, notes).await
+    }
+
+    /// A match that no server has confirmed would bring its own callers along, so the syntax trees must favour it.
+    async fn without_namesakes(
+        &self,
+        mut users: Vec<(Use, bool)>,
+        of: &Item,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<(Use, bool)>, Error> {
+        let (doubts, item) = (
+            Vec::from_iter(users.iter().filter(|(_, is_confirmed)| !is_confirmed).map(|(site, _)| site.clone())),
+            [of.clone()],
         );
+        if doubts.is_empty() {
+            return Ok(users);
+        }
+        let judge = move |survey: &Survey| Vec::from_iter(doubts.iter().map(|site| survey.likelihood(site, &item)));
+        let verdicts = self.survey_if_known(&of.file, judge).await?;
+        let count = verdicts.iter().filter(|verdict| **verdict == Likelihood::Possible).count();
+        let mut verdicts = verdicts.into_iter();
+        users.retain(|(_, is_confirmed)| {
+            *is_confirmed || verdicts.next().is_none_or(|verdict| verdict == Likelihood::Likely)
+        });
+        notes.extend(users.iter().any(|(_, is_confirmed)| !is_confirmed).then_some(Note::UnconfirmedCalls));
+        notes.extend((count > 0).then(|| Note::MayAlsoCall { name: of.qualified_name(), count }));
         Ok(users)
     }
 

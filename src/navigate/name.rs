@@ -108,13 +108,13 @@ impl Name {
         let only = |is_it: &dyn Fn(&Item) -> bool| Vec::from_iter(namesakes.iter().filter(|item| is_it(item)).cloned());
         let Some(qualifier) = self.qualifier.as_deref() else {
             // In one file, a bare name is how its own function is told from its types' members.
-            let free = only(&|item| item.owner.is_none());
+            let free = only(&|item| !item.is_member);
             let is_one_file = self.path.is_some() && namesakes.iter().all(|item| item.file == namesakes[0].file);
             return if is_one_file && !free.is_empty() { free } else { namesakes.to_vec() };
         };
         let is_in_module = |item: &Item| {
             let inside = item.file.strip_prefix(root).unwrap_or(&item.file).with_extension("");
-            item.owner.is_none() && inside.iter().any(|part| part == qualifier)
+            !item.is_member && inside.iter().any(|part| part == qualifier)
         };
         Some(only(&|item| item.owner.as_deref() == Some(qualifier)))
             .filter(|it| !it.is_empty())
@@ -158,8 +158,7 @@ impl NameError {
         };
         let spelt = |item: &Item| {
             let path = item.file.strip_prefix(folder).unwrap_or(&item.file).to_string_lossy();
-            let is_twin =
-                |other: &&Item| (&other.file, &other.name, &other.owner) == (&item.file, &item.name, &item.owner);
+            let is_twin = |other: &&Item| other.file == item.file && other.qualified_name() == item.qualified_name();
             let is_enough = items.iter().filter(is_twin).count() == 1 && Name::parse(&item.qualified_name()).is_some();
             let end = if is_enough { item.qualified_name() } else { Cursor::from(item.range.start).to_string() };
             format!("\n{}:{end}", visible_line(&path))

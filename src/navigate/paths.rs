@@ -11,8 +11,9 @@ use crate::syntax::Item;
 /// A server is asked for the callers of this many functions. The rest are found by name, and only the calls that turn
 /// out to be on a path are put to it.
 const ASKED: usize = 24;
-/// Once there is a path, a further level of callers is searched only if it stays within this many functions.
-const AFTER_A_PATH: usize = 150;
+/// Unless all paths are within this many functions, only those are given that are nearly as short as the shortest.
+const FEW: usize = 40;
+const NEARLY: usize = 2;
 /// With no path, the search ends after this many functions.
 const SEARCHED: usize = 3_000;
 const MAX_ROWS: usize = 500;
@@ -22,15 +23,19 @@ impl Walker<'_> {
     pub async fn paths(&self, from: &Item, to: &Item, depth: Option<usize>, has_tests: bool) -> Result<Tree, Error> {
         let (mut graph, mut met) = (Graph::default(), HashSet::from([to.clone(), from.clone()]));
         let (mut level, mut guessed, mut levels) = (vec![(to.clone(), None)], HashSet::new(), 0);
-        let mut is_reached = false;
+        let (mut shortest, mut depth) = (None, depth);
         while !level.is_empty() {
-            let limit = if is_reached && depth.is_none() { AFTER_A_PATH } else { SEARCHED };
-            if depth == Some(levels) || graph.hops.len() + level.len() > limit {
-                graph.notes.insert(Note::PathsCut { calls: levels });
+            let functions = graph.hops.len() + level.len();
+            let enough = shortest
+                .map(|calls| calls + NEARLY)
+                .filter(|calls| depth.is_none() && levels >= *calls && functions > FEW);
+            if depth == Some(levels) || enough.is_some() || functions > SEARCHED {
+                depth = enough.or(Some(levels));
+                graph.notes.insert(Note::PathsCut { calls: enough.unwrap_or(levels) });
                 break;
             }
             let items = Vec::from_iter(level.iter().map(|(item, _)| item.clone()));
-            let asks = !self.provider.is_builtin() && graph.hops.len() + level.len() <= ASKED;
+            let asks = !self.provider.is_builtin() && functions <= ASKED;
             for batch in items.chunks(BATCH) {
                 let hops = match (asks, levels) {
                     (true, 0) => self.first_hop(Direction::Callers, to).await?,
@@ -40,7 +45,8 @@ impl Walker<'_> {
                 batch.iter().zip(hops).for_each(|(item, hop)| drop(graph.hops.insert(item.clone(), (hop, None))));
             }
             guessed.extend(items.iter().filter(|_| !asks && !self.provider.is_builtin()).cloned());
-            is_reached |= items.iter().flat_map(|item| graph.edges(item)).any(|edge| edge.item == *from);
+            let is_reached = items.iter().flat_map(|item| graph.edges(item)).any(|edge| edge.item == *from);
+            shortest = shortest.or(is_reached.then_some(levels + 1));
             (level, levels) = (graph.next_level(&items, &mut met, |edge| has_tests || !edge.is_test), levels + 1);
         }
         graph.notes.extend((!guessed.is_empty()).then_some(Note::PathsByName));

@@ -13,6 +13,10 @@ use crate::syntax::{Item, Kind};
 use crate::text::visible_line;
 use crate::tool::Cursor;
 
+const DEEPER: &str = " …";
+/// Of a function's further sites, the text gives the lines of this many.
+const FURTHER_SITES: usize = 8;
+
 fn relative(file: &Path, root: &Path) -> String {
     file.strip_prefix(root).unwrap_or(file).to_string_lossy().into()
 }
@@ -86,16 +90,29 @@ pub fn indented(tree: &Tree, root: &Path) -> String {
             .map_or(tree.direction.noun().into(), |from| format!("path from {}", from.qualified_name()));
         lines.push(visible_line(&format!("  no {lacking}")).into());
     }
+    if lines.iter().any(|line| line.ends_with(DEEPER)) {
+        lines.push(format!("{} marks where the tree stops at its depth.", DEEPER.trim()));
+    }
     lines.join("\n")
 }
 
 fn write_node(Node { edge, cut, children }: &Node, tree: &Tree, root: &Path, depth: usize, lines: &mut Vec<String>) {
     let (file, at) = edge.sites.first().map_or((&edge.item.file, edge.item.range), |site| (&site.file, site.range));
     let mut labels = edge.labels(tree.direction, tree.provider.is_builtin());
-    let further = Vec::from_iter(edge.sites.iter().skip(1).map(|site| Cursor::from(site.range.start).line.to_string()));
+    let mut further = Vec::from_iter(
+        edge.sites.iter().skip(1).take(FURTHER_SITES).map(|site| Cursor::from(site.range.start).line.to_string()),
+    );
+    further.extend(edge.sites.len().checked_sub(FURTHER_SITES + 2).map(|more| format!("and {} more", more + 1)));
     labels.splice(..0, (!further.is_empty()).then(|| format!("also on {}", further.join(" "))));
-    labels.extend(edge.is_test.then_some("test").into_iter().chain(cut.map(Cut::label)).map(String::from));
+    labels.extend(
+        edge.is_test
+            .then_some("test")
+            .into_iter()
+            .chain(cut.filter(|cut| *cut != Cut::Depth).map(Cut::label))
+            .map(String::from),
+    );
     let labels = if labels.is_empty() { String::new() } else { format!("  ({})", labels.join(", ")) };
+    let labels = labels + if *cut == Some(Cut::Depth) { DEEPER } else { "" };
     let (indent, name) = ("  ".repeat(depth), edge.item.qualified_name());
     lines.push(
         visible_line(&format!("{indent}{name}  {}:{}{labels}", relative(file, root), Cursor::from(at.start))).into(),

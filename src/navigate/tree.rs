@@ -50,12 +50,9 @@ impl Node {
     }
 
     pub(super) fn root_of(item: &Item, root: &Path) -> Edge {
-        Edge {
-            item: item.clone(),
-            sites: Vec::new(),
-            is_test: Tests::new(root).hold(item),
-            is_outside: !item.file.starts_with(root),
-        }
+        let edge =
+            Edge { item: item.clone(), sites: Vec::new(), is_test: false, is_outside: !item.file.starts_with(root) };
+        Edge { is_test: Tests::new(root).hold(&edge), ..edge }
     }
 }
 

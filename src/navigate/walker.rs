@@ -8,7 +8,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use rayon::prelude::*;
 
-use super::hop::{Direction, Hop};
+use super::hop::{Direction, Edge, Hop};
 use crate::host::{Asking, Host, Mode};
 use crate::language::{is_test_path, test_lines};
 use crate::seam::{Answer, Cancel, Code, Error, Location, Note, Operation, Position, ProviderId};
@@ -203,7 +203,14 @@ impl<'a> Walker<'a> {
             // What no grammar can tell the kind of is asked about where it stands.
             let unread = || {
                 let range = here.as_ref().filter(|_| !defined.is_empty() || !syntax::has_grammar(&asked))?.range;
-                Some(Item { name: text.slice(range).into(), owner: None, kind: None, file: asked.clone(), range })
+                Some(Item {
+                    name: text.slice(range).into(),
+                    owner: None,
+                    is_member: false,
+                    kind: None,
+                    file: asked.clone(),
+                    range,
+                })
             };
             match meant {
                 Some(item) if is_named(&item) && !is_local(&item) => Some(item),
@@ -284,7 +291,7 @@ impl<'a> Walker<'a> {
             for hop in &mut hops {
                 for edge in &mut hop.edges {
                     edge.is_outside = !is_in_project(&edge.item.file, root);
-                    edge.is_test = !edge.is_outside && tests.hold(&edge.item);
+                    edge.is_test = !edge.is_outside && tests.hold(edge);
                 }
                 if direction == Direction::Callers {
                     hop.edges.sort_by(|a, b| {
@@ -311,15 +318,11 @@ impl<'a> Tests<'a> {
         Self { root, lines: HashMap::new() }
     }
 
-    pub fn hold(&mut self, item: &Item) -> bool {
+    pub fn hold(&mut self, Edge { item, sites, .. }: &Edge) -> bool {
+        let line = sites.first().filter(|_| item.is_top_level()).map_or(item.range, |site| site.range).start.line;
         let inside = item.file.strip_prefix(self.root).unwrap_or(&item.file);
         let lines = || read(&item.file).map(|text| test_lines(inside, &text)).unwrap_or_default();
         is_test_path(inside)
-            || self
-                .lines
-                .entry(item.file.clone())
-                .or_insert_with(lines)
-                .iter()
-                .any(|it| it.contains(&item.range.start.line))
+            || self.lines.entry(item.file.clone()).or_insert_with(lines).iter().any(|it| it.contains(&line))
     }
 }

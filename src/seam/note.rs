@@ -127,6 +127,7 @@ pub enum Note {
         name: String,
         count: usize,
     },
+    UnconfirmedCalls,
     CallersByFile,
     NotFollowed {
         caller: String,
@@ -229,6 +230,9 @@ impl fmt::Display for Note {
                 let calls = if *count == 1 { "call that more likely means" } else { "calls that more likely mean" };
                 write!(f, "{name} may also be meant by {count} {calls} a namesake; its references list them.")
             }
+            Self::UnconfirmedCalls => f.write_str(
+                "An unconfirmed call is a match by name that the server could not judge; the references say why.",
+            ),
             Self::CallersByFile => {
                 f.write_str("Where no grammar reads a file, the file stands for the function that calls.")
             }

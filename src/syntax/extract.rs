@@ -131,7 +131,16 @@ impl Reader<'_> {
         if let Some(declared) = site.declared(|_| true).into_iter().find(encloses) {
             let (name, owner) = (site.text(declared.name).into(), declared.owner.map(|owner| site.text(owner).into()));
             let range = self.file.range_of(self.span(declared.name));
-            self.around.push((node.end_byte(), Arc::new(Enclosing { name, owner, kind: declared.kind, range })));
+            self.around.push((
+                node.end_byte(),
+                Arc::new(Enclosing {
+                    name,
+                    owner,
+                    is_member: declared.level == Level::Member,
+                    kind: declared.kind,
+                    range,
+                }),
+            ));
         }
     }
 

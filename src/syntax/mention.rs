@@ -54,6 +54,7 @@ pub enum Access {
 pub struct Enclosing {
     pub name: String,
     pub owner: Option<String>,
+    pub is_member: bool,
     pub kind: Kind,
     /// Of its name.
     pub range: Range,

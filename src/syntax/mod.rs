@@ -47,7 +47,7 @@ use self::mention::Mention;
 pub use self::occurrence::{Declared, Form, Occurrence};
 pub use self::outline::{Outline, Symbol};
 use self::project::ProjectFiles;
-pub use self::survey::{Mentioned, Survey, Users};
+pub use self::survey::{Likelihood, Mentioned, Survey, Users};
 pub use self::usage::{Item, Use};
 use crate::seam::{Cancel, Code, Error, Note, Operation, Position, Provider, Reply, Request};
 use crate::text::{self, Text};

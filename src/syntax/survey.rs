@@ -42,6 +42,14 @@ pub struct Mentioned {
     pub meant: Option<Item>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Likelihood {
+    Likely,
+    /// A namesake fits better.
+    Possible,
+    Excluded,
+}
+
 #[derive(Default)]
 pub struct Users {
     /// Each with the method that it goes through, if it names another.
@@ -95,6 +103,22 @@ impl<'a> Survey<'a> {
         let found = self.found(file, at).filter(|found| found.declaration.is_some())?;
         let is_prototype = is(&found, |own| own.is(|rule| rule.prototype));
         is_prototype.then(|| self.meaning(file, at)).flatten().or_else(|| item(&found))
+    }
+
+    /// How likely the name at a site is to mean one of `items`.
+    pub fn likelihood(&self, site: &Use, items: &[Item]) -> Likelihood {
+        let Some(found) = self.found(&site.within.file, site.range.start) else { return Likelihood::Likely };
+        let (meant, is_one) = self.candidates(&found);
+        // The same declaration may be built in two ways, each with its own prototype.
+        let is_it = |found: &Found| {
+            item(found).is_some_and(|it| items.iter().any(|item| (&item.name, &item.owner) == (&it.name, &it.owner)))
+        };
+        match meant.iter().position(is_it) {
+            Some(rank) if rank == 0 || is_one => Likelihood::Likely,
+            Some(_) => Likelihood::Possible,
+            None if found.name.as_ref() != items[0].name => Likelihood::Likely,
+            None => Likelihood::Excluded,
+        }
     }
 
     /// Whether a type has a method just by its name and shape, as in Go.

@@ -51,7 +51,9 @@ impl Usage {
 #[derive(Debug, Clone)]
 pub struct Item {
     pub name: String,
+    /// The type or the module that holds it.
     pub owner: Option<String>,
+    pub is_member: bool,
     /// `None` where no grammar tells.
     pub kind: Option<Kind>,
     pub file: Arc<Path>,
@@ -61,7 +63,14 @@ pub struct Item {
 
 impl Item {
     pub fn top_level(file: &Arc<Path>) -> Self {
-        Self { name: "(top level)".into(), owner: None, kind: None, file: file.clone(), range: Range::default() }
+        Self {
+            name: "(top level)".into(),
+            owner: None,
+            is_member: false,
+            kind: None,
+            file: file.clone(),
+            range: Range::default(),
+        }
     }
 
     pub fn is_top_level(&self) -> bool {
@@ -70,7 +79,10 @@ impl Item {
 
     /// As in `Till.total`.
     pub fn qualified_name(&self) -> String {
-        self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}.{}", self.name))
+        self.owner
+            .as_ref()
+            .filter(|_| self.is_member)
+            .map_or_else(|| self.name.clone(), |owner| format!("{owner}.{}", self.name))
     }
 
     pub(super) fn declared(name: &str, mention: &Mention, file: &Arc<Path>) -> Option<Self> {
@@ -78,6 +90,7 @@ impl Item {
         Some(Self {
             name: name.into(),
             owner: own.owner.clone(),
+            is_member: own.level == Level::Member,
             kind: Some(own.kind),
             file: file.clone(),
             range: mention.range,
@@ -116,9 +129,10 @@ pub struct Use {
 
 impl Use {
     pub(super) fn of(name: &str, mention: &Mention, all: &[Mention], file: &Arc<Path>, grammar: &Grammar) -> Self {
-        let item = |Enclosing { name, owner, kind, range }: &Enclosing| Item {
+        let item = |Enclosing { name, owner, is_member, kind, range }: &Enclosing| Item {
             name: name.clone(),
             owner: owner.clone(),
+            is_member: *is_member,
             kind: Some(*kind),
             file: file.clone(),
             range: *range,

@@ -31,7 +31,7 @@ const LAYERS: &[(&str, &[&str])] = &[
 const CONFINED: &[(&str, &str)] = &[
     ("lsp_types", "src/stdio/"),
     ("tree_sitter", "src/syntax/"),
-    ("rmcp", "ui/agent/mcp.rs"),
+    ("rmcp", "crates/mcp/"),
     ("ratatui", "ui/explorer/"),
     ("syntect", "ui/explorer/highlight/"),
 ];
@@ -71,7 +71,7 @@ fn layers_use_only_those_below_them() {
 
 #[test]
 fn some_crates_stay_in_one_place() {
-    for (path, text) in files(&["src", "ui"], "rs") {
+    for (path, text) in files(&["src", "ui", "crates"], "rs") {
         for (name, home) in CONFINED {
             assert!(path.starts_with(home) || !text.contains(&format!("{name}::")), "{path} uses {name}");
         }

@@ -1,4 +1,4 @@
-//! `symwalk mcp`: the `lsp` and `calls` tools over stdio. rmcp changes fast, so only this file knows it.
+//! `symwalk mcp`: the `lsp` and `calls` tools over stdio.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -6,19 +6,15 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
-};
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use async_trait::async_trait;
 use serde_json::Value;
 use symwalk::host::{Asking, Host, Options, Purpose};
 use symwalk::log::NOTE_PREFIX;
 use symwalk::navigate;
-use symwalk::seam::{Answer, Cancel, Code, Error, Note, ServerEvent, ServerEventKind, ServerState};
+use symwalk::seam::{Cancel, Code, Error, Note, ServerEvent, ServerEventKind, ServerState};
 use symwalk::tool::{self, Call};
 use symwalk::workspace::is_too_wide;
+use symwalk_mcp::{Client, Handler, Server, Tool};
 
 use crate::cli::session::{self, Checked};
 use crate::cli::{Failure, output};
@@ -48,99 +44,77 @@ pub fn mcp(args: McpArgs, options: Options) -> Result<ExitCode, Failure> {
     if std::io::stdin().is_terminal() {
         output::note("waiting for an MCP client on standard input; to ask by hand, use `symwalk query`");
     }
-    let server = Server { host: host.clone(), rootless };
-    session::run(&host, async {
-        match server.serve(rmcp::transport::stdio()).await {
-            Ok(running) => drop(running.waiting().await.map_err(Failure::failed)?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => {}
-            Err(error) => return Err(Failure::failed(format!("the MCP client did not initialise: {error}"))),
-        }
-        Ok(ExitCode::SUCCESS)
-    })
+    let workspace = Workspace { host: host.clone(), rootless };
+    let (lsp, calls) = (Box::new(Lsp(workspace.clone())), Box::new(Calls(workspace)));
+    let server = Server {
+        name: "symwalk",
+        version: env!("CARGO_PKG_VERSION"),
+        instructions: format!("{} The workspace root is {}.", tool::GUIDANCE, host.root().display()),
+        tools: vec![
+            Tool { name: tool::NAME, description: tool::DESCRIPTION, schema: tool::schema(), handler: lsp },
+            Tool {
+                name: navigate::NAME,
+                description: navigate::DESCRIPTION,
+                schema: navigate::schema(),
+                handler: calls,
+            },
+        ],
+    };
+    session::run(&host, async { server.run().await.map(|()| ExitCode::SUCCESS).map_err(Failure::failed) })
 }
 
-struct Server {
+#[derive(Clone)]
+struct Workspace {
     host: Arc<Host>,
-
     /// Some agents start their tools in `/` or the home folder, where no answer would be the project's.
     rootless: bool,
 }
 
-impl ServerHandler for Server {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("symwalk", env!("CARGO_PKG_VERSION")))
-            .with_instructions(format!("{} The workspace root is {}.", tool::GUIDANCE, self.host.root().display()))
-    }
+struct Lsp(Workspace);
 
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
-    ) -> Result<ListToolsResult, ErrorData> {
-        let offer = |(name, description, schema): (&'static str, &'static str, Value)| {
-            let hints = ToolAnnotations::new().read_only(true).open_world(false);
-            Tool::new(name, description, schema.as_object().cloned().unwrap_or_default()).with_annotations(hints)
-        };
-        let tools = [
-            (tool::NAME, tool::DESCRIPTION, tool::schema()),
-            (navigate::NAME, navigate::DESCRIPTION, navigate::schema()),
-        ];
-        Ok(ListToolsResult::with_all_items(tools.map(offer).into()))
+#[async_trait]
+impl Handler for Lsp {
+    async fn call(&self, arguments: Value, client: &Client) -> Result<Vec<String>, String> {
+        let (host, cancel, checked) = (&self.0.host, Cancel::default(), Checked::default());
+        let outcome =
+            match Call::from_json(&arguments.to_string()).and_then(|call| self.0.require_root().map(|()| call)) {
+                Ok(call) => {
+                    let hear = |interim| checked.hear(interim);
+                    let asking = Asking { cancel: cancel.clone(), listener: Some(&hear), ..Asking::default() };
+                    self.0.patiently(host.ask(&call, asking), &cancel, &checked, client).await
+                }
+                Err(error) => {
+                    host.record_invalid(arguments, &error).await;
+                    Err(error)
+                }
+            };
+        host.take_recording_failure().iter().for_each(|error| output::say("warning", &error.to_string()));
+        blocks(outcome.map(|answer| (tool::render(&answer.result, host.limits()), answer.notes)))
     }
+}
 
-    async fn call_tool(
-        &self,
-        request: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        if request.name == navigate::NAME {
-            return Ok(reply(
-                self.calls(arguments, &context).await.as_ref().map(|(text, notes)| (text.clone(), &notes[..])),
-            ));
-        } else if request.name != tool::NAME {
-            let message =
-                format!("there is no tool named {:?}, only {:?} and {:?}", request.name, tool::NAME, navigate::NAME);
-            return Err(ErrorData::invalid_params(message, None));
-        }
-        let outcome = match Call::from_json(&arguments.to_string()).and_then(|call| self.require_root().map(|()| call))
-        {
-            Ok(call) => self.ask(&call, &context).await,
-            Err(error) => {
-                self.host.record_invalid(arguments, &error).await;
-                Err(error)
-            }
+struct Calls(Workspace);
+
+#[async_trait]
+impl Handler for Calls {
+    async fn call(&self, arguments: Value, client: &Client) -> Result<Vec<String>, String> {
+        let (host, cancel) = (&self.0.host, Cancel::default());
+        let work = async {
+            self.0.require_root()?;
+            navigate::answer(&**host, arguments, host.limits(), &cancel).await
         };
-        self.host.take_recording_failure().iter().for_each(|error| output::say("warning", &error.to_string()));
-        Ok(reply(outcome.as_ref().map(|answer| (tool::render(&answer.result, self.host.limits()), &answer.notes[..]))))
+        blocks(self.0.patiently(work, &cancel, &Checked::default(), client).await)
     }
 }
 
 /// The notes stand in a block of their own, after the text.
-fn reply(outcome: Result<(String, &[Note]), &Error>) -> CallToolResponse {
-    CallToolResponse::Complete(match outcome {
-        Ok((text, notes)) => {
-            let notes: Vec<_> = notes.iter().map(|note| format!("{NOTE_PREFIX}{note}")).collect();
-            let blocks = std::iter::once(text).chain((!notes.is_empty()).then(|| notes.join("\n")));
-            CallToolResult::success(blocks.map(ContentBlock::text).collect())
-        }
-        Err(error) => CallToolResult::error(vec![ContentBlock::text(tool::error_text(error))]),
-    })
+fn blocks(outcome: Result<(String, Vec<Note>), Error>) -> Result<Vec<String>, String> {
+    let (text, notes) = outcome.map_err(|error| tool::error_text(&error))?;
+    let notes: Vec<_> = notes.iter().map(|note| format!("{NOTE_PREFIX}{note}")).collect();
+    Ok(std::iter::once(text).chain((!notes.is_empty()).then(|| notes.join("\n"))).collect())
 }
 
-impl Server {
-    async fn calls(
-        &self,
-        arguments: Value,
-        context: &RequestContext<RoleServer>,
-    ) -> Result<(String, Vec<Note>), Error> {
-        self.require_root()?;
-        let (cancel, checked) = (Cancel::default(), Checked::default());
-        let work = navigate::answer(&*self.host, arguments, self.host.limits(), &cancel);
-        self.patiently(work, &cancel, &checked, context).await
-    }
-
+impl Workspace {
     fn require_root(&self) -> Result<(), Error> {
         if self.rootless {
             let why = format!("symwalk was started in {}, which is no project", self.host.root().display());
@@ -150,26 +124,19 @@ impl Server {
         Ok(())
     }
 
-    async fn ask(&self, call: &Call, context: &RequestContext<RoleServer>) -> Result<Answer, Error> {
-        let (cancel, checked) = (Cancel::default(), Checked::default());
-        let hear = |interim| checked.hear(interim);
-        let asking = Asking { cancel: cancel.clone(), listener: Some(&hear), ..Asking::default() };
-        self.patiently(self.host.ask(call, asking), &cancel, &checked, context).await
-    }
-
     /// Reports progress while `work` runs, and fires `cancel` if the client gives up.
     async fn patiently<T>(
         &self,
         work: impl Future<Output = T>,
         cancel: &Cancel,
         checked: &Checked,
-        context: &RequestContext<RoleServer>,
+        client: &Client,
     ) -> T {
         let mut work = std::pin::pin!(work);
         tokio::select! {
             biased;
-            () = context.ct.cancelled() => cancel.give_up(),
-            () = self.report_progress(context, checked) => {}
+            () = client.cancelled() => cancel.give_up(),
+            () = self.report_progress(client, checked) => {}
             outcome = &mut work => return outcome,
         }
         // Run to its end, so that the language server hears of the cancellation too.
@@ -177,9 +144,11 @@ impl Server {
     }
 
     /// Tells a client that asked for progress why it is waiting, which also keeps its own time-out at bay.
-    async fn report_progress(&self, context: &RequestContext<RoleServer>, checked: &Checked) {
-        let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
-        let (mut events, mut count) = (self.host.events().subscribe(), 0.0);
+    async fn report_progress(&self, client: &Client, checked: &Checked) {
+        if !client.wants_progress() {
+            return std::future::pending().await;
+        }
+        let (mut events, mut count) = (self.host.events().subscribe(), 0);
         let mut beat = tokio::time::interval_at(tokio::time::Instant::now() + PROGRESS_EVERY, PROGRESS_EVERY);
         let mut activity = String::from("waiting for the server");
         loop {
@@ -193,9 +162,8 @@ impl Server {
                     }
                 }
             }
-            count += 1.0;
-            let progress = ProgressNotificationParam::new(token.clone(), count);
-            context.peer.notify_progress(progress.with_message(checked.before(&activity))).await.ok();
+            count += 1;
+            client.report_progress(count, checked.before(&activity)).await;
         }
     }
 }
