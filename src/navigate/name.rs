@@ -8,7 +8,7 @@ use crate::language::Language;
 use crate::seam::{Cancel, Code, Error, Note};
 use crate::syntax::{Item, Syntax};
 use crate::text::{is_identifier_char, visible_line};
-use crate::tool::Cursor;
+use crate::tool::{Cursor, Place};
 use crate::workspace::{is_too_wide, outside_root, shorten_home};
 
 /// How many near names are looked up, and how many of their declarations are offered.
@@ -48,7 +48,10 @@ impl Name {
             let word = part.strip_prefix(['#', '~']).unwrap_or(part);
             !word.is_empty() && word.chars().all(is_identifier_char) && !word.starts_with(|c: char| c.is_ascii_digit())
         };
-        if !parts.iter().all(is_word) || path.is_some_and(|path| path.is_empty() || path.contains("://")) {
+        let is_no_path = |path: &str| {
+            path.is_empty() || path.contains("://") || path.parse::<Place>().is_ok_and(|place| place.line.is_some())
+        };
+        if !parts.iter().all(is_word) || path.is_some_and(is_no_path) {
             return None;
         }
         let (name, qualifier) = (parts.pop()?.into(), parts.pop().map(Into::into));
@@ -180,7 +183,7 @@ mod tests {
         };
         assert_eq!(parts("a b/c.rs:m::T::f()"), Some((Some("a b/c.rs".into()), Some("T".into()), "f".into())));
         assert_eq!(parts("T.#f"), Some((None, Some("T".into()), "#f".into())));
-        for other in ["", "a.py:3", "a.py:3:4", "src/a.py", ":f", "T.", "file:///a:f", "a b"] {
+        for other in ["", "a.py:3", "a.py:3:4", "a.py:3:4:def", "src/a.py", ":f", "T.", "file:///a:f", "a b"] {
             assert_eq!(parts(other), None, "{other}");
         }
     }

@@ -92,14 +92,15 @@ fn has_received(log: &std::path::Path, method: &str) -> bool {
 }
 
 #[test]
-fn it_offers_one_read_only_tool_with_four_fields() {
+fn it_offers_two_read_only_tools_and_lsp_has_four_fields() {
     let workspace = project();
     let mut client = Client::scripted(&workspace, &[]);
     assert_eq!(client.introduction["serverInfo"]["name"], "symwalk");
     assert!(client.introduction["instructions"].as_str().unwrap().contains("one-based"));
     let listed = client.request("tools/list", json!({}));
-    let [tool] = listed["result"]["tools"].as_array().unwrap().as_slice() else { panic!("{listed}") };
+    let [tool, calls] = listed["result"]["tools"].as_array().unwrap().as_slice() else { panic!("{listed}") };
     assert_eq!((&tool["name"], &tool["annotations"]["readOnlyHint"]), (&json!("lsp"), &json!(true)));
+    assert_eq!((&calls["name"], &calls["annotations"]["readOnlyHint"]), (&json!("calls"), &json!(true)));
     let fields: Vec<_> = tool["inputSchema"]["properties"].as_object().unwrap().keys().collect();
     assert_eq!(fields, ["operation", "file_path", "line", "character"]);
     assert_eq!(client.request("tools/call", json!({"name": "rename"}))["error"]["code"], -32602);
@@ -223,4 +224,30 @@ fn checking_goes_on_from_where_the_time_limit_ended_it() {
         blocks[1],
         format!("{NOTE_PREFIX}1 unconfirmed match by name (no server takes .pyx files): fast.pyx:1:1.")
     );
+}
+
+#[test]
+fn the_calls_tool_takes_a_name_or_a_position_and_stays_in_the_root() {
+    let workspace = project();
+    workspace.write("calls.go", "package a\n\nfunc leaf() {}\nfunc inner() { leaf() }\nfunc outer() { inner() }\n");
+    workspace.write("../secret.go", "package a\n\nfunc hidden() { hidden() }\n");
+    let mut client = Client::scripted(&workspace, &[]);
+    let mut call =
+        |arguments| client.request("tools/call", json!({"name": "calls", "arguments": arguments}))["result"].take();
+    for arguments in [
+        json!({"target": "../secret.go:hidden"}),
+        json!({"target": "../secret.go:3:6"}),
+        json!({"target": "leaf", "depht": 1}),
+    ] {
+        assert_eq!(call(arguments)["isError"], true);
+    }
+    let mut client = Client::start(workspace.symwalk().arg("mcp"));
+    for target in ["leaf", "calls.go:3:6"] {
+        let reply =
+            client.request("tools/call", json!({"name": "calls", "arguments": {"target": target, "from": "outer"}}));
+        assert_eq!(
+            reply["result"]["content"][0]["text"],
+            "leaf  calls.go:3:6\n  inner  calls.go:4:16\n    outer  calls.go:5:16"
+        );
+    }
 }

@@ -4,6 +4,7 @@
 mod complete;
 mod discovery;
 mod manual;
+mod names;
 mod query;
 mod run;
 #[path = "../support/screen.rs"]

@@ -1,6 +1,7 @@
 //! The real binary in a real pseudo-terminal.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod calls;
 mod config;
 mod lifecycle;
 mod reading;

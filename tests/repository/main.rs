@@ -93,8 +93,9 @@ fn what_is_specific_to_an_operating_system_stays_in_one_place() {
 fn the_explorers_screens_and_panes_reach_the_world_only_through_jobs() {
     let io = Regex::new(r"std::(fs|process|env|thread)\b|tokio::(spawn|task)|Instant::now|text::read\(|\.world\(\)\.(read|resolve|files|export)").unwrap();
     let folders = ["app", "screens", "panes", "paint", "store"].map(|folder| format!("ui/explorer/{folder}"));
-    // A picker's items are gathered wholly inside a job, and themes are read before the first frame.
-    let is_held = |path: &str| !["picker/gather.rs", "paint/theme.rs"].iter().any(|file| path.ends_with(file));
+    // A picker's items and a log are read wholly inside jobs, and themes are read before the first frame.
+    let is_held =
+        |path: &str| !["picker/gather.rs", "replay/feed.rs", "paint/theme.rs"].iter().any(|file| path.ends_with(file));
     for (path, text) in
         files(&folders.each_ref().map(String::as_str), "rs").into_iter().filter(|(path, _)| is_held(path))
     {

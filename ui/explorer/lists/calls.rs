@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use symwalk::host::Mode;
 use symwalk::navigate::{self, CallSite, Cut, Direction, Edge, Hop, Node, Reach, Tree, Walker};
-use symwalk::seam::{Error, ProviderId};
+use symwalk::seam::{Error, Note, ProviderId};
 use symwalk::syntax::Item;
 use tokio::sync::{Semaphore, watch};
 
@@ -153,7 +153,9 @@ impl Drawing {
         let note =
             |note| Arc::new(Row::new(RowId::of((branch.id, &note)), Look::Words(vec![span(note, Role::Warning)])));
         let mut rows = Vec::from_iter(hop.edges.iter().map(|edge| self.lazy(edge, branch)));
-        rows.extend(hop.notes.iter().map(ToString::to_string).map(note));
+        rows.extend(
+            hop.notes.iter().filter(|note| **note != Note::UnconfirmedCalls).map(ToString::to_string).map(note),
+        );
         rows
     }
 

@@ -103,10 +103,14 @@ impl Picker {
                 Goal::Place(Target::of(item)),
             )
         };
-        // The project's own code comes before its tests, and code near the root before what is deep in it.
+        // Code comes before its tests, functions and types before data, and code near the root before what is deep in it.
         let mut declared = Vec::from_iter(declared);
         declared.sort_by_cached_key(|item| {
-            (is_test_path(item.file.strip_prefix(cx.root()).unwrap_or(&item.file)), item.file.components().count())
+            (
+                is_test_path(item.file.strip_prefix(cx.root()).unwrap_or(&item.file)),
+                item.kind.is_some_and(syntax::Kind::is_data),
+                item.file.components().count(),
+            )
         });
         let mut picker = Self::new(Topic::Matches, None);
         picker.extend(Batch {
