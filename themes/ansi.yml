@@ -6,7 +6,7 @@ styles:
   key: {fg: light-blue, bold: true}
   path: {fg: cyan, bold: true}
   good: {fg: green}
-  warning: {fg: magenta}
+  warning: {fg: red, italic: true}
   error: {fg: red, bold: true}
   selection: {fg: reset, reverse: true}
   match: {fg: black, bg: cyan}

@@ -20,7 +20,7 @@ mod unfinished;
 pub use ask::{Asking, Mode};
 pub use complete::Interim;
 pub use error::HostError;
-pub use options::{Options, Purpose, Wait, config_dir};
+pub use options::{Options, Purpose, Wait, config_dir, state_dir};
 pub use presets::{install_command, servers as preset_servers};
 pub use remedy::{args_line, how_to_route};
 pub use routes::Slot;

@@ -91,7 +91,8 @@ pub fn config_dir() -> Option<PathBuf> {
     own_folder(etcetera::choose_base_strategy().ok()?.config_dir())
 }
 
-pub(super) fn state_dir() -> Option<PathBuf> {
+/// `symwalk` in the folder for what programs keep between runs.
+pub fn state_dir() -> Option<PathBuf> {
     let folders = etcetera::choose_base_strategy().ok()?;
     own_folder(folders.state_dir().unwrap_or_else(|| folders.data_dir()))
 }

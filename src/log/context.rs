@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::Step;
 
 /// Lines kept on each side of the place asked and of the first few hits: a screenful.
-const WIDE: u32 = 12;
+pub(super) const WIDE: u32 = 12;
 const WIDE_HITS: usize = 5;
 const NARROW: u32 = 2;
 pub(super) const MAX_HITS: usize = 100;

@@ -18,6 +18,7 @@ mod recorder;
 mod recording;
 mod source;
 mod step;
+mod tour;
 
 pub use demo::{DemoProject, demo_project};
 pub use difference::{Difference, difference};
@@ -29,3 +30,4 @@ pub use received::{Hit, NOTE_PREFIX, Received};
 pub use recorder::{RecordError, Recorder};
 pub use source::{Provenance, Shown};
 pub use step::{Action, Log, Step};
+pub use tour::{TourStop, tour};

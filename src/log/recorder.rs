@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
-use serde::Serialize;
+
 use serde_json::{Value, json};
 
 use super::excerpt::{self, LogExcerpt};
-use super::recording::{CALL, Entry, Head, TYPE_PREFIX, VERSION};
+use super::recording::{CALL, Entry, Head, Line, TYPE_PREFIX, VERSION};
 use super::{context, lines, source};
 use crate::language::routing_extension;
 use crate::os::files::{self, ReadAt};
@@ -30,14 +30,6 @@ pub struct Recorder {
     file: Mutex<File>,
     root: PathBuf,
     routes: Registry,
-}
-
-#[derive(Serialize)]
-struct Line {
-    #[serde(flatten)]
-    head: Head,
-    #[serde(flatten)]
-    entry: Entry,
 }
 
 impl Recorder {
@@ -157,7 +149,7 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 /// One write for each line, so that lines from several processes never mix.
-fn write(file: &mut File, line: &Line) -> io::Result<()> {
+fn write(file: &mut File, line: &Line<Entry>) -> io::Result<()> {
     let mut last = [b'\n'];
     if let Some(offset) = file.metadata()?.len().checked_sub(1) {
         file.read_at(&mut last, offset)?;

@@ -9,18 +9,39 @@ use serde_json::Value;
 
 use super::error::LineError;
 use super::step::prose;
-use super::{Action, Log, LogError, LogExcerpt, Received, Step};
+use super::{Action, Hit, Log, LogError, LogExcerpt, Received, Step};
+use crate::tool::Cursor;
 
 pub(super) const VERSION: u64 = 1;
 pub(super) const TYPE_PREFIX: &str = "symwalk/";
 pub(super) const CALL: &str = "symwalk/call";
-const NARRATION: &str = "symwalk/narration";
+pub(super) const NARRATION: &str = "symwalk/narration";
+pub(super) const STOP: &str = "symwalk/stop";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Head {
     #[serde(rename = "type")]
     pub kind: String,
     pub version: u64,
+}
+
+#[derive(Serialize)]
+pub(super) struct Line<T> {
+    #[serde(flatten)]
+    pub head: Head,
+    #[serde(flatten)]
+    pub entry: T,
+}
+
+/// A place that a reader wants someone to see.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StopEntry {
+    pub path: String,
+    pub cursor: Cursor,
+    pub name: String,
+    pub words: Option<String>,
+    #[serde(default)]
+    pub sources: Vec<LogExcerpt>,
 }
 
 /// One call and the text that it was answered with.
@@ -89,6 +110,17 @@ impl Session {
                 log.push(Step { task, words, elapsed, ..entry.to_step() });
                 log.root.get_or_insert(entry.root);
             }
+            STOP => {
+                let StopEntry { path, cursor, name, words, sources } = serde_json::from_str(line)?;
+                let (task, words) = (log.task.clone(), words.as_deref().and_then(prose).or(self.words.take()));
+                log.push(Step {
+                    task,
+                    words,
+                    symbol: Some(name),
+                    excerpts: sources,
+                    ..Step::new(Action::Stop(Hit { path, cursor }))
+                });
+            }
             NARRATION => {
                 let narration: Narration = serde_json::from_str(line)?;
                 log.scripted |= narration.scripted;
@@ -97,7 +129,7 @@ impl Session {
                 log.task = narration.task.as_deref().and_then(prose).or(log.task.take());
                 self.words = narration.words.as_deref().and_then(prose);
             }
-            _ => return Err(LineError::Bad(format!("its type is neither {CALL} nor {NARRATION}"))),
+            _ => return Err(LineError::Bad(format!("its type is neither {CALL} nor {NARRATION} nor {STOP}"))),
         }
         Ok(())
     }

@@ -98,8 +98,8 @@ impl Log {
 
     /// The name that a step asked about. It reads the file where the log does not show it.
     pub fn symbol(&self, step: &Step, root: &Path) -> Option<String> {
-        let call = step.call()?;
         step.symbol.clone().or_else(|| {
+            let call = step.call()?;
             let shown = self
                 .source(step, &call.file_path, root)
                 .ok()

@@ -67,6 +67,8 @@ pub enum Action {
         pattern: String,
         path: Option<String>,
     },
+    /// A stop of a tour, where nothing is asked.
+    Stop(Hit),
 }
 
 impl Action {
@@ -90,6 +92,7 @@ impl Action {
             Self::Invalid { .. } => "invalid call",
             Self::Read { .. } => "read",
             Self::Grep { .. } => "grep",
+            Self::Stop(_) => "stop",
         }
     }
 }
@@ -109,6 +112,10 @@ impl Step {
         matches!(self.action, Action::Read { .. } | Action::Grep { .. })
     }
 
+    pub fn is_a_stop(&self) -> bool {
+        matches!(self.action, Action::Stop(_))
+    }
+
     /// Where the agent asked or read.
     pub fn place(&self) -> Option<Hit> {
         match &self.action {
@@ -116,6 +123,7 @@ impl Step {
             Action::Read { path, line } => {
                 Some(Hit { path: path.clone(), cursor: Position::new(line.get() - 1, 0).into() })
             }
+            Action::Stop(place) => Some(place.clone()),
             Action::Invalid { .. } | Action::Grep { .. } => None,
         }
     }
@@ -126,7 +134,9 @@ impl Step {
 
     /// What came back, in a few words: "5 locations", "failed: LSP_NOT_READY".
     pub fn outcome(&self) -> String {
-        let Some(received) = &self.received else { return "no result in the log".into() };
+        let Some(received) = &self.received else {
+            return if self.is_a_stop() { String::new() } else { "no result in the log".into() };
+        };
         if received.is_error {
             return received.code.as_ref().map_or("failed".into(), |code| format!("failed: {code}"));
         }
@@ -135,7 +145,7 @@ impl Step {
             Action::Lsp(_) if received.is_unlisted() => "text with no locations".into(),
             Action::Lsp(_) => received.list_summary("location", "locations"),
             Action::Grep { .. } => received.list_summary("match", "matches"),
-            Action::Read { .. } => "the text".into(),
+            Action::Read { .. } | Action::Stop(_) => "the text".into(),
             Action::Invalid { .. } => "an answer".into(),
         }
     }
@@ -150,7 +160,7 @@ impl Step {
         let action = match &self.action {
             Action::Lsp(call) => call.file_path.as_os_str().len(),
             Action::Invalid { arguments } => arguments.len(),
-            Action::Read { path, .. } => path.len(),
+            Action::Read { path, .. } | Action::Stop(Hit { path, .. }) => path.len(),
             Action::Grep { pattern, path } => pattern.len() + path.as_ref().map_or(0, String::len),
         };
         let own = |text: &Option<Arc<str>>| text.as_ref().map_or(0, |text| text.len());

@@ -4,9 +4,12 @@
 
 mod callees;
 mod callers;
+mod forms;
 mod grow;
 mod hop;
+mod listing;
 mod name;
+mod overview;
 mod paths;
 mod render;
 mod tool;
@@ -16,7 +19,9 @@ mod walker;
 
 pub use grow::Reach;
 pub use hop::{CallSite, Direction, Edge, Hop};
+pub use listing::{Listed, Listing, MAX_PLACES};
 pub use name::{Name, NameError};
+pub use overview::Overview;
 pub use render::{indented, mermaid};
 pub use tool::{DESCRIPTION, NAME, answer, schema};
 pub use tree::{Cut, Node, Tree};

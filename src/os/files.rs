@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::fs::{File, Metadata, OpenOptions};
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::ffi::OsStringExt;
 pub use std::os::unix::fs::FileExt as ReadAt;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt};
 pub use std::os::unix::net::UnixStream as SocketPair;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -53,4 +53,15 @@ pub fn wait_for_either(first: BorrowedFd, second: Option<BorrowedFd>) -> bool {
     let mut sources: Vec<_> = [first].into_iter().chain(second).map(|it| PollFd::new(it, PollFlags::POLLIN)).collect();
     poll(&mut sources, PollTimeout::NONE).ok();
     sources[0].any() == Some(true)
+}
+
+/// Creates a folder, and those above it, that only the user can enter.
+pub fn create_private_folder(folder: &std::path::Path) -> io::Result<()> {
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// Whether standard input is a pipe or a file, and not a terminal or nothing.
+pub fn has_piped_input() -> bool {
+    let kind = io::stdin().as_fd().try_clone_to_owned().and_then(|input| File::from(input).metadata());
+    kind.is_ok_and(|it| it.is_file() || it.file_type().is_fifo())
 }

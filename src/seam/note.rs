@@ -140,6 +140,13 @@ pub enum Note {
         calls: usize,
     },
     PathsByName,
+    PlacesNotHere {
+        count: usize,
+        first: String,
+    },
+    ListCut {
+        places: usize,
+    },
 }
 
 impl Note {
@@ -243,6 +250,11 @@ impl fmt::Display for Note {
                 write!(f, "The tree stops after {rows} rows; the functions that were not opened are marked.")
             }
             Self::PathsCut { calls } => write!(f, "Paths of more than {calls} calls were not looked for."),
+            Self::PlacesNotHere { count: 1, first } => write!(f, "One more place is in {first}, which is not here."),
+            Self::PlacesNotHere { count, first } => {
+                write!(f, "{count} more places are in files that are not here, such as {first}.")
+            }
+            Self::ListCut { places } => write!(f, "The list stops after {places} places."),
             Self::PathsByName => f.write_str(
                 "The farther callers were searched by name, and only the calls on a path were put to the server.",
             ),

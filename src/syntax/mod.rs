@@ -125,12 +125,12 @@ impl Syntax {
         lookup::words(root, is_wanted, cancel)
     }
 
-    /// Blocks, and gives `sink` the outline of each project file within [`CHEAP_BYTES`], from several threads.
+    /// Blocks, and gives `sink` the outline of each project file within [`MAX_BYTES`], from several threads.
     pub fn project_symbols(&self, root: &Path, cancel: &Cancel, sink: &(dyn Fn(&Path, &Outline) + Sync)) {
         workspace::files(root, |path| {
             if let Some(grammar) = Grammar::of(&path)
-                && let Ok(text) = text::read(&path, CHEAP_BYTES)
-                && let Some(outline) = self.outline_until(grammar, &text, Effort::Cheap, cancel)
+                && let Ok(text) = text::read(&path, MAX_BYTES)
+                && let Some(outline) = self.outline_until(grammar, &text, Effort::Requested, cancel)
             {
                 sink(&path, &outline);
             }

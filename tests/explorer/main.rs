@@ -8,6 +8,7 @@ mod reading;
 mod replay;
 #[path = "../support/screen.rs"]
 mod screen;
+mod starting;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -49,6 +49,7 @@ fn question(log: &Log, step: &Step, root: &Path) -> String {
             format!("{} {}:{}{symbol}", call.operation, call.file_path.display(), call.cursor())
         }
         Action::Invalid { arguments } => format!("invalid call {arguments:.200}"),
+        Action::Stop(place) => format!("stop {place} ({})", step.symbol.as_deref().unwrap_or_default()),
         Action::Read { path, line } => format!("read {path}:{line}"),
         Action::Grep { pattern, path: None } => format!("grep {pattern}"),
         Action::Grep { pattern, path: Some(path) } => format!("grep {pattern} in {path}"),

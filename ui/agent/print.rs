@@ -24,10 +24,19 @@ pub fn print(mut reader: Reader, name: &str, options: &Options) -> Result<ExitCo
             lines.extend([labelled("Task", task), String::new()]);
         }
         if let Some(words) = step.words.as_ref().filter(|_| before.is_none_or(|before| before.words != step.words)) {
-            lines.push(labelled(if log.scripted { "Script" } else { "Agent" }, words));
+            lines.push(labelled(
+                if step.is_a_stop() {
+                    "Note"
+                } else if log.scripted {
+                    "Script"
+                } else {
+                    "Agent"
+                },
+                words,
+            ));
         }
         lines.push(format!("{:<4} {}", format!("{number}."), question(&log, step, &root)));
-        lines.extend(received(step).iter().map(|text| indented(text)));
+        lines.extend(received(step).iter().filter(|text| !text.is_empty()).map(|text| indented(text)));
         output::print_line(&lines.join("\n"))?;
         before = Some(step);
     }

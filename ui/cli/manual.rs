@@ -12,7 +12,9 @@ pub const EXAMPLES: &str = "\
 Examples:
   symwalk                                 pick a file of this project; ? shows the keys
   symwalk src/app.py:120:9                open it at line 120, column 9
-    symwalk Cart.total                      open a symbol by its name
+    rg -n total | symwalk                   step through a search, errors or a trace
+  symwalk --continue                      go on with the last trail
+  symwalk Cart.total                       open a symbol by its name
   symwalk query refs src/app.py:120:9     print the references of the name there
   symwalk callers Cart.total --depth 3    print who calls it, and who calls them
   symwalk check --config cordis.yml       verify a config with real queries
@@ -66,6 +68,7 @@ $XDG_CONFIG_HOME/symwalk/cordis.yml       your servers
 $XDG_CONFIG_HOME/symwalk/keys.yml         your keys
 $XDG_CONFIG_HOME/symwalk/themes/          your themes
 $XDG_STATE_HOME/symwalk/trust/            the workspaces that you trust
+$XDG_STATE_HOME/symwalk/trails/           your saved trails
 $XDG_CACHE_HOME/symwalk/projects/         servers' indexes and build output
 $DSH_HOME, else ~/.dsh                    DSH's profiles and logs";
 

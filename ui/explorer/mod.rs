@@ -16,6 +16,7 @@ mod panes;
 mod place;
 mod replay_command;
 mod runtime;
+mod saved;
 mod screens;
 mod settings;
 mod store;

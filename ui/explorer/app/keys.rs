@@ -20,6 +20,7 @@ const WHEEL_LINES: i64 = 3;
 
 impl App {
     pub fn press(&mut self, event: KeyEvent) {
+        self.screens.read.touch(&self.cx);
         let (key, front) = (Key::from(event), self.screens.front());
         self.cx.clear_notice();
         match self.cx.keymap.lookup(front.scope(), &[key]) {
@@ -56,6 +57,7 @@ impl App {
             }
             _ => return,
         };
+        self.screens.read.touch(&self.cx);
         self.screens.front_mut().point(gesture, at, &mut self.cx);
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ratatui::layout::{Position, Size};
 use symwalk::log::Reader;
+use symwalk::navigate::Listing;
 use symwalk::syntax::Item;
 use tokio::time::Instant;
 
@@ -11,6 +12,7 @@ use crate::explorer::context::Context;
 use crate::explorer::keymap::{Key, Keymap};
 use crate::explorer::panes::picker::Picker;
 use crate::explorer::place::Target;
+use crate::explorer::saved::Kept;
 use crate::explorer::screens::read::ReadScreen;
 use crate::explorer::screens::replay::{Mode, ReplayScreen};
 use crate::explorer::screens::{AgentText, Help, Screen, ServersScreen};
@@ -22,7 +24,10 @@ pub enum Opening {
     File(Target, Document),
     /// The declarations that a name may mean.
     Matches(Vec<Item>),
-    Files,
+    /// The places of a text that was piped in.
+    Listing(Listing),
+    Trail(Kept),
+    Home,
     Logs,
     Replay(Box<Reader>, Mode),
 }
@@ -64,12 +69,15 @@ impl App {
                 read.visit(target, &cx);
             }
             Opening::Matches(items) => read.pick(Picker::matches(&items, &cx)),
-            Opening::Files => read.pick(Picker::files(&cx.jobs)),
+            Opening::Listing(listing) => read.list(listing, &cx),
+            Opening::Trail(kept) => read.restore(&kept, &mut cx),
+            Opening::Home => read.pick(Picker::home(&cx.jobs)),
             Opening::Logs => read.pick(Picker::logs(&cx.jobs)),
             Opening::Replay(reader, mode) => {
                 (read, replay) = (ReadScreen::for_detours(), Some(ReplayScreen::new(*reader, mode, &mut cx)))
             }
         }
+        read.touch(&cx);
         let screens = Screens { read, replay, is_on_detour: false, cover: None };
         Self { cx, screens, news, size: Size::ZERO, pressed: Vec::new(), has_mouse, last_click: None }
     }
@@ -81,6 +89,11 @@ impl App {
     #[cfg(test)]
     pub fn reading(&self) -> &ReadScreen {
         &self.screens.read
+    }
+
+    /// Saves what is not saved yet. It blocks.
+    pub fn finish(mut self) -> std::io::Result<()> {
+        self.screens.read.finish(&self.cx)
     }
 
     pub fn resize(&mut self, size: Size) {

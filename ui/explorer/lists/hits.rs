@@ -10,9 +10,13 @@ use symwalk::tool::locations_by_file;
 
 use super::ask::Setting;
 
+use crate::explorer::paint::{Role, count, span};
 use crate::explorer::panes::Content;
 use crate::explorer::panes::list::{Children, Look, Row, RowId, Site};
 use crate::explorer::store::Document;
+
+/// More files outside the root than this are folded into one group, behind the project's own.
+const FEW_LIBRARY_FILES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
@@ -38,7 +42,18 @@ pub fn rows(answer: &Answer, setting: &Setting, order: Order) -> Content {
             let by_path = (!file.declares, file.path.is_none() || file.label.starts_with('/'), file.label.clone());
             (is_stub(Path::new(&*file.label)), (order == Order::ByPath).then_some(by_path))
         });
-        Vec::from_iter(files.into_iter().map(|file| Arc::new(file.heading(is_unconfirmed))))
+        let is_of_a_library = |file: &File| !file.declares && file.label.starts_with('/');
+        let (libraries, own): (Vec<_>, _) = files.iter().partition(|file| is_of_a_library(file));
+        let folds = order == Order::ByPath && libraries.len() > FEW_LIBRARY_FILES && !own.is_empty();
+        let (libraries, own): (Vec<_>, _) = files.into_iter().partition(|file| folds && is_of_a_library(file));
+        let name = format!("{} in libraries", count(libraries.iter().map(|file| file.hits.len()).sum(), "hit"));
+        let [mut rows, libraries] = [own, libraries]
+            .map(|files| Vec::from_iter(files.into_iter().map(|file| Arc::new(file.heading(is_unconfirmed)))));
+        let heading = Row::new(RowId::of(&name), Look::Words(vec![span(name, Role::Dim)]));
+        rows.extend(
+            folds.then(|| Arc::new(Row { starts_folded: true, children: Children::Known(libraries), ..heading })),
+        );
+        rows
     };
     let (mut rows, unconfirmed) = (files(locations, false), files(&answer.unconfirmed, true));
     if !unconfirmed.is_empty() {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use symwalk::navigate::Listing;
 use symwalk::seam::Operation;
 use symwalk::tool::{Call, Limits};
 use tokio::sync::watch;
@@ -51,6 +52,8 @@ pub struct Question {
     pub place: Target,
     /// The other symbol of [`Leads::FromAnOrigin`].
     pub origin: Option<Target>,
+    /// The places of a subject that is a text and no symbol.
+    pub listing: Option<Arc<Listing>>,
     pub root: Arc<Path>,
     /// The explorer asks on its own account, so the question is not recorded.
     pub is_aside: bool,

@@ -10,6 +10,7 @@ mod hits;
 mod hover;
 mod hover_names;
 mod implementations;
+mod input;
 mod kind;
 mod paths;
 mod places;
@@ -20,6 +21,7 @@ pub use definition::DEFINITION;
 pub use hover::HOVER;
 pub use hover_names::KIND as HOVER_NAMES;
 pub use implementations::IMPLEMENTATIONS;
+pub use input::KIND as INPUT;
 pub use kind::{Declared, Kind, Leads, Question};
 pub use references::REFERENCES;
 
@@ -34,6 +36,8 @@ pub static KINDS: &[&Kind] = &[
     &callees::KIND,
     &paths::KIND,
     &type_definition::KIND,
-    &HOVER_NAMES,
+        &HOVER_NAMES,
+    &INPUT,
+
 
 ];

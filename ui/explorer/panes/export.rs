@@ -1,28 +1,37 @@
-//! Writing a list to a file, and asking before one is replaced.
+//! Writing a list or a trail to a file, and asking before one is replaced.
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::explorer::context::{Context, spelt};
-use crate::explorer::paint::{Line, Role, count, glyph, span};
-use crate::explorer::work::Job;
+use crate::explorer::paint::{Line, Role, glyph, span};
+use crate::explorer::work::{Job, World};
+
+type MakeText = dyn Fn(&dyn World) -> String + Send + Sync;
 
 pub struct Export {
     file: PathBuf,
-    text: Arc<str>,
+    /// What is written, in a few words.
+    what: String,
+    text: Arc<MakeText>,
     /// `None` while the user is being asked.
     job: Option<Job<io::Result<()>>>,
 }
 
 impl Export {
-    pub fn start(file: PathBuf, text: String, cx: &Context) -> Self {
-        Self { file, text: text.into(), job: None }.write(false, cx)
+    pub fn start(
+        file: PathBuf,
+        what: String,
+        text: impl Fn(&dyn World) -> String + Send + Sync + 'static,
+        cx: &Context,
+    ) -> Self {
+        Self { file, what, text: Arc::new(text), job: None }.write(false, cx)
     }
 
     fn write(self, overwrite: bool, cx: &Context) -> Self {
         let (file, text) = (self.file.clone(), self.text.clone());
-        Self { job: Some(cx.jobs.compute(move |world| world.export(&file, &text, overwrite))), ..self }
+        Self { job: Some(cx.jobs.compute(move |world| world.export(&file, &text(world), overwrite))), ..self }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -49,10 +58,7 @@ impl Export {
             Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Some(self),
             Some(Err(error)) => cx.notify(Role::Error, format!("Cannot write {}: {error}.", self.file.display())),
             Some(Ok(())) => {
-                cx.notify(
-                    Role::Good,
-                    format!("Wrote {} to {}.", count(self.text.lines().count(), "hit"), self.file.display()),
-                );
+                cx.notify(Role::Good, format!("Wrote {} to {}.", self.what, self.file.display()));
             }
         }
         None

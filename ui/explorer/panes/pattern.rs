@@ -11,3 +11,10 @@ pub fn pattern(text: &str) -> Option<Regex> {
 pub fn whole_word(word: &str) -> Option<Regex> {
     Regex::new(&format!(r"\b{{start-half}}{}\b{{end-half}}", regex::escape(word))).ok()
 }
+
+/// `None` unless the text has an operator and is a valid regular expression. It minds case as [`pattern`] does.
+pub fn regex(text: &str) -> Option<Regex> {
+    let has_a_capital = text.char_indices().any(|(at, c)| c.is_uppercase() && !text[..at].ends_with('\\'));
+    let regex = RegexBuilder::new(text).case_insensitive(!has_a_capital).multi_line(true).crlf(true).build().ok();
+    regex.filter(|regex| text.contains(['\\', '[', '|', '*', '+', '?', '^', '$', '{', '.']) && !regex.is_match(""))
+}

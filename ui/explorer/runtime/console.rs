@@ -7,10 +7,10 @@ use ratatui::layout::Size;
 use symwalk::os::signals;
 use symwalk::tool::Cursor;
 
-use super::editor;
 use super::event_loop::Console;
 use super::keyboard::Keyboard;
 use super::terminal::{self, Terminal};
+use super::{clipboard, editor};
 use crate::explorer::app::App;
 use crate::explorer::paint::theme::{Background, Depth, Theme};
 
@@ -45,6 +45,7 @@ impl Console for RealConsole {
     }
 
     fn copy(&mut self, text: &str) -> io::Result<()> {
+        clipboard::through_tmux(text);
         self.terminal.copy(text)
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use symwalk::host::{Asking, Host, HostError};
+use symwalk::host::{self, Asking, Host, HostError};
 use symwalk::navigate::Asker;
 use symwalk::os::replace;
 use symwalk::seam::{Answer, Error, ProviderId};
@@ -20,6 +20,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::time::Instant;
 
 use crate::explorer::highlight::{Coloured, Highlighter, Task};
+use crate::explorer::saved::TrailFolder;
 use crate::explorer::work::{Mending, News, Setup, World};
 
 /// The largest file that can be viewed.
@@ -34,6 +35,7 @@ type Tell = Box<dyn Fn(News) + Send + Sync>;
 pub struct Machine {
     shared: Arc<Shared>,
     highlighter: Mutex<Highlighter>,
+    trails: Option<TrailFolder>,
 }
 
 struct Shared {
@@ -47,9 +49,14 @@ pub fn load(path: &Path) -> Result<Text, ReadError> {
     text::read(path, MAX_VIEW_BYTES)
 }
 
+pub fn trails_of(root: &Path) -> Option<TrailFolder> {
+    Some(TrailFolder::new(&host::state_dir()?, root))
+}
+
 impl Machine {
     pub fn new(host: Arc<Host>, highlighter: Highlighter) -> Self {
         Self {
+            trails: trails_of(host.root()),
             shared: Arc::new(Shared { host, watcher: OnceLock::new(), tell: OnceLock::new() }),
             highlighter: highlighter.into(),
         }
@@ -190,6 +197,14 @@ impl World for Machine {
         self.highlighter.lock().submit(tasks, deliver);
     }
 
+    fn trails(&self) -> Option<&TrailFolder> {
+        self.trails.as_ref()
+    }
+
+    fn is_source(&self, file: &Path) -> bool {
+        file.canonicalize().is_ok_and(|file| file.is_file() && self.shared.host.is_source(&file))
+    }
+
     fn read(&self, file: &Path) -> Result<Text, ReadError> {
         load(file)
     }
@@ -211,7 +226,7 @@ impl World for Machine {
     }
 
     fn export(&self, file: &Path, text: &str, overwrite: bool) -> io::Result<()> {
-        if file.canonicalize().is_ok_and(|file| file.is_file() && self.shared.host.is_source(&file)) {
+        if self.is_source(file) {
             return Err(io::Error::other("it is a source file"));
         }
         replace::write(file, text, overwrite)

@@ -1,5 +1,6 @@
 //! The loop, and the real things around it: the terminal, its input, the disk and the host.
 
+mod clipboard;
 mod console;
 mod decoder;
 mod editor;
@@ -15,5 +16,5 @@ pub use decoder::background_from_environment;
 pub use event_loop::Ending;
 #[cfg(test)]
 pub use event_loop::{Console, run};
-pub use machine::{Machine, load};
+pub use machine::{Machine, load, trails_of};
 pub use session::run_in_terminal;

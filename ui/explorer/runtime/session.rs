@@ -9,6 +9,7 @@ use super::console::{Look, RealConsole};
 use super::event_loop::{self, Ending};
 use super::keyboard::Keyboard;
 use super::terminal::Terminal;
+use crate::cli::output;
 use crate::explorer::app::App;
 
 pub fn run_in_terminal(mut app: App, look: Look, has_mouse: bool, host: &Host) -> io::Result<Ending> {
@@ -23,7 +24,9 @@ pub fn run_in_terminal(mut app: App, look: Look, has_mouse: bool, host: &Host) -
     app.resize(terminal.size()?);
     let ending = runtime.block_on(async {
         let ending = event_loop::run(&mut app, inputs, &mut RealConsole { keyboard, terminal, look }).await;
-        drop(app);
+        if let Err(error) = app.finish() {
+            output::say("warning", &format!("the trail cannot be saved: {error}"));
+        }
         // The terminal is back by now: some servers take a second to end.
         let mut signals = Signals::listen(Signal::ENDING)?;
         tokio::select! {

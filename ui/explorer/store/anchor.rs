@@ -1,6 +1,7 @@
 //! Finding a line again after its file has changed, with no copy of the old text.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::document::Document;
 use crate::explorer::highlight::Revision;
@@ -10,23 +11,39 @@ const REACH: u32 = 5_000;
 /// Lines are compared by this many bytes.
 const COMPARED_BYTES: usize = 256;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Anchor {
-    revision: Revision,
+    #[serde(skip)]
+    revision: Option<Revision>,
     line: u32,
     lines_below: u32,
     /// Of the two lines above, the line itself, and the two below.
     prints: [u64; 5],
 }
 
+/// A hit that has been seen, known by its text and not by its line.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SeenMark {
+    pub file: std::sync::Arc<str>,
+    /// The fingerprint of the hit's code.
+    pub code: u64,
+    /// How many earlier hits of the file have the same.
+    pub nth: usize,
+}
+
 impl Anchor {
     pub fn at(document: &Document, line: u32) -> Self {
         let lines_below = document.line_count().saturating_sub(line);
-        Self { revision: document.revision(), line, lines_below, prints: prints(document, line) }
+        Self { revision: Some(document.revision()), line, lines_below, prints: prints(document, line) }
+    }
+
+    /// So that it is not looked for in this text again.
+    pub fn missed_in(self, document: &Document) -> Self {
+        Self { revision: Some(document.revision()), ..self }
     }
 
     pub fn is_of(&self, document: &Document) -> bool {
-        document.revision() == self.revision
+        Some(document.revision()) == self.revision
     }
 
     /// The nearest line with the same text and the most of the same neighbours, or else one between the same two.
@@ -60,9 +77,15 @@ fn prints(document: &Document, line: u32) -> [u64; 5] {
 }
 
 fn print(document: &Document, line: u32) -> u64 {
-    let (text, mut hasher) = (document.line(line).as_bytes(), DefaultHasher::new());
-    text[..text.len().min(COMPARED_BYTES)].hash(&mut hasher);
-    hasher.finish()
+    fingerprint(document.line(line))
+}
+
+/// The same for a line that has only been indented otherwise, on any machine and in any version.
+pub fn fingerprint(line: &str) -> u64 {
+    let text = line.trim_ascii().as_bytes();
+    let digest = Sha256::digest(&text[..text.len().min(COMPARED_BYTES)]);
+    // Six bytes, which any reader of JSON holds exactly.
+    digest.iter().take(6).fold(0, |print, byte| print << 8 | u64::from(*byte))
 }
 
 #[cfg(test)]

@@ -153,6 +153,16 @@ impl Document {
         self.spot(range.start).byte..end
     }
 
+    /// The name at a position. With no column given, it is the empty range at the start of the line's code.
+    pub fn name_from(&self, at: Position, has_column: bool) -> symwalk::seam::Range {
+        let (spot, line) = (self.spot(at), self.line(at.line));
+        let indent = line.len() - line.trim_ascii_start().len();
+        let bytes =
+            if has_column { spot.byte..self.word_at(spot).map_or(spot.byte, |word| word.end) } else { indent..indent };
+        let [start, end] = [bytes.start, bytes.end].map(|byte| self.position(Spot { byte, ..spot }));
+        symwalk::seam::Range { start, end }
+    }
+
     /// `None` if the text has no such line.
     pub fn excerpt_of(&self, range: symwalk::seam::Range) -> Option<Excerpt> {
         (range.start.line < self.line_count()).then(|| self.excerpt(range.start.line, self.bytes(range)))

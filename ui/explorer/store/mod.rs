@@ -9,7 +9,7 @@ mod outlines;
 mod server_log;
 mod servers;
 
-pub use anchor::Anchor;
+pub use anchor::{Anchor, SeenMark, fingerprint};
 pub use changed::Changed;
 pub use colours::{Colours, Painted};
 pub use document::{Document, Excerpt};

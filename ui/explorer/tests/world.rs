@@ -18,6 +18,7 @@ use symwalk::workspace::Reach;
 use tokio::sync::mpsc;
 
 use crate::explorer::highlight::{Coloured, Task, Worker};
+use crate::explorer::saved::TrailFolder;
 use crate::explorer::work::{Mending, News, World};
 
 /// Under `tests`, which must not make every file a test.
@@ -101,6 +102,14 @@ impl World for Fake {
     fn colour(&self, tasks: Vec<Task>, deliver: Box<dyn Fn(Coloured) + Send + Sync>) {
         let mut worker = Worker::new(Default::default(), Default::default());
         tasks.into_iter().for_each(|task| deliver(worker.run(task)));
+    }
+
+    fn trails(&self) -> Option<&TrailFolder> {
+        None
+    }
+
+    fn is_source(&self, file: &Path) -> bool {
+        file.extension().is_some_and(|it| it == "py")
     }
 
     fn read(&self, file: &Path) -> Result<Text, ReadError> {

@@ -12,6 +12,7 @@ use symwalk::tool::{Cursor, Limits};
 use symwalk::workspace::Changes;
 
 use crate::explorer::highlight::{Coloured, Task};
+use crate::explorer::saved::TrailFolder;
 
 /// The host as it stood after its last load.
 #[derive(Clone, Default)]
@@ -45,7 +46,7 @@ pub enum Mending {
     Restart(ProviderId),
 }
 
-/// Only `root`, `syntax`, `listen`, `mend` and `colour` return at once. The others belong in jobs.
+/// Only `root`, `syntax`, `listen`, `mend`, `trails` and `colour` return at once. The others belong in jobs.
 #[async_trait]
 pub trait World: Asker {
     /// From now on, passes on what servers do and what changes on disk.
@@ -55,6 +56,12 @@ pub trait World: Asker {
 
     /// Replaces the colouring that is still to do.
     fn colour(&self, tasks: Vec<Task>, deliver: Box<dyn Fn(Coloured) + Send + Sync>);
+
+    /// Where this root's trails are saved, if they are.
+    fn trails(&self) -> Option<&TrailFolder>;
+
+    /// Whether any provider could read a file.
+    fn is_source(&self, file: &Path) -> bool;
 
     fn read(&self, file: &Path) -> Result<Text, ReadError>;
 

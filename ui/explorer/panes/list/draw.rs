@@ -85,7 +85,13 @@ impl Drawing<'_> {
             }
             Look::Words(words) if matches!(self.manner, Manner::Passive) => words.clone(),
             Look::Words(words) => {
-                let fold = if row.can_fold() { fold } else { "  " };
+                let fold = if row.can_fold() {
+                    fold
+                } else if entry.depth > 0 {
+                    "  "
+                } else {
+                    ""
+                };
                 let indent = "  ".repeat(entry.depth.min(usize::from(cells.width / 5)));
                 [&[span(indent + fold, Role::Dim)], &words[..], &[span("  ", Role::Text)]].concat()
             }

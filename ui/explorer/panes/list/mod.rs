@@ -3,6 +3,7 @@
 mod draw;
 mod pane;
 mod row;
+mod seen;
 mod tree;
 
 pub use pane::{ListPane, Opened};

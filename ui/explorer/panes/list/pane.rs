@@ -13,12 +13,14 @@ use symwalk::tool::Cursor;
 
 use super::draw::{Drawing, Manner};
 use super::row::{Children, Look, Row, RowId};
+use super::seen;
 use super::tree::{Counts, Filters, Tree};
 use crate::explorer::context::Context;
 use crate::explorer::keymap::Action;
 use crate::explorer::paint::{Canvas, Line, Role, rich, span};
 use crate::explorer::panes::scroll::{Scroll, vertical};
 use crate::explorer::place::{Direction, Target};
+use crate::explorer::store::SeenMark;
 use crate::explorer::work::Jobs;
 
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct ListPane {
     /// Whether the reader has chosen a row.
     is_touched: bool,
     seen: HashSet<RowId>,
+    /// What was seen on an earlier day, and has not come among the rows since.
+    remembered: HashSet<SeenMark>,
     /// Of the hits that pass the filters.
     seen_count: usize,
     /// The files that have changed since the rows were made.
@@ -57,7 +61,26 @@ impl ListPane {
     /// Keeps the reader's place, folds and seen marks.
     pub fn set_rows(&mut self, rows: Vec<Arc<Row>>) {
         self.stale.clear();
+        if !self.remembered.is_empty() {
+            self.seen.extend(
+                seen::marks(&rows).into_iter().filter(|(_, mark)| self.remembered.remove(mark)).map(|(id, _)| id),
+            );
+        }
         self.rearrange(|tree| tree.set_roots(rows));
+    }
+
+    pub fn remember(&mut self, seen: Vec<SeenMark>) {
+        self.remembered = seen.into_iter().collect();
+    }
+
+    pub fn seen_marks(&self) -> Vec<SeenMark> {
+        let marks = if self.seen.is_empty() { Vec::new() } else { seen::marks(self.tree.roots()) };
+        marks
+            .into_iter()
+            .filter(|(id, _)| self.seen.contains(id))
+            .map(|(_, mark)| mark)
+            .chain(self.remembered.iter().cloned())
+            .collect()
     }
 
     pub fn forget_fills(&mut self) {
@@ -236,7 +259,12 @@ impl ListPane {
             let words = match &entry.row.look {
                 Look::Words(words) => {
                     let tag = entry.row.tag.as_ref().map(|tag| format!(" ({})", tag.text)).unwrap_or_default();
-                    format!("{}{}{tag}: ", "  ".repeat(entry.depth), words.first().map_or("", |name| &name.text))
+                    let words = format!(
+                        "{}{}{tag}",
+                        "  ".repeat(entry.depth),
+                        words.iter().filter(|it| it.role != Role::Path).map(|it| it.text.trim()).collect::<String>()
+                    );
+                    if words.is_empty() { words } else { words + ": " }
                 }
                 Look::File { .. } | Look::Unconfirmed | Look::Code => String::new(),
             };

@@ -35,6 +35,7 @@ pub struct Row {
     pub usage: Option<Usage>,
     pub is_test: bool,
     pub is_unconfirmed: bool,
+    pub starts_folded: bool,
     pub children: Children,
 }
 
@@ -77,7 +78,17 @@ pub struct Fill {
 impl Row {
     pub fn new(id: RowId, look: Look) -> Self {
         let children = Children::Known(Vec::new());
-        Self { id, look, site: None, tag: None, usage: None, is_test: false, is_unconfirmed: false, children }
+        Self {
+            id,
+            look,
+            site: None,
+            tag: None,
+            usage: None,
+            is_test: false,
+            is_unconfirmed: false,
+            starts_folded: false,
+            children,
+        }
     }
 
     pub fn target(&self) -> Option<Target> {

@@ -111,7 +111,7 @@ impl Tree {
     }
 
     pub fn is_folded(&self, row: &Row) -> bool {
-        self.folds.get(&row.id).copied().unwrap_or(matches!(row.children, Children::Lazy(_)))
+        self.folds.get(&row.id).copied().unwrap_or(row.starts_folded || matches!(row.children, Children::Lazy(_)))
     }
 
     pub fn is_filling(&self, row: &Row) -> bool {
@@ -192,7 +192,7 @@ impl Tree {
         let below: usize = children.iter().map(|child| self.visit(child, Some(index), is_hidden_test, terms)).sum();
         let hits = below + usize::from(row.site.is_some() && (passes || below > 0));
         self.entries[index].hits = hits;
-        if hits == 0 && !(passes && matches!(row.look, Look::Words(_))) {
+        if hits == 0 && !(passes && !row.starts_folded && matches!(row.look, Look::Words(_))) {
             self.entries.truncate(index);
         }
         hits

@@ -1,14 +1,16 @@
 //! Finding a picker's items, and sending them in batches as they are found.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 use regex::Regex;
+use symwalk::language::{Language, is_test_path};
 use symwalk::os::memory;
 use symwalk::seam::Position;
-use symwalk::syntax::{Effort, Symbol};
+use symwalk::syntax::{Effort, Kind, Outline, Symbol};
 use symwalk::text::{self, Offset};
 use symwalk::workspace::{self, is_too_wide};
 
@@ -23,13 +25,15 @@ const FIRST_BATCH: Duration = Duration::from_millis(20);
 const LATER_BATCHES: Duration = Duration::from_millis(60);
 const MAX_ITEMS: (usize, &str) = (1_000_000, "stopped at 1,000,000");
 const MAX_TEXT_HITS: (usize, &str) = (10_000, "stopped at 10,000");
+const HEAD_BYTES: usize = 120;
 const MAX_SEARCHED_BYTES: u64 = 32 << 20;
 
 pub enum Gather {
     Files,
     Symbols,
     Logs,
-    Text(Regex),
+    /// The text itself, and what to look for if no line holds it.
+    Text(Regex, Option<Regex>),
 }
 
 struct Batcher<'a> {
@@ -85,12 +89,21 @@ pub fn outline(here: Target, document: Arc<Document>, jobs: &Jobs) -> Job<Batch>
             let progress = Gathering::Refused("There is no outline for this kind of file.");
             return Batch { items: Vec::new(), progress, start: None };
         };
+        let mut counts = HashMap::<_, usize>::new();
+        outline
+            .symbols
+            .iter()
+            .for_each(|symbol| *counts.entry((&symbol.name, &symbol.owner, symbol.parent)).or_default() += 1);
+        let name = |symbol: &Symbol| match counts[&(&symbol.name, &symbol.owner, symbol.parent)] {
+            1 => full_name(symbol),
+            _ => distinguished(symbol, &document),
+        };
         let item = |(index, symbol): (usize, &Symbol)| {
             let (at, kind) = (symbol.name_range.start, symbol.kind.to_string());
             Item {
                 lead: "  ".repeat(depth(&outline, index)).into(),
                 detail: format!("{}{kind:9} {:4}", parent_name(&outline, symbol), at.line + 1).into(),
-                ..Item::new(full_name(symbol), Goal::Place(Target { path: here.path.clone(), at }))
+                ..Item::new(name(symbol), Goal::Place(Target { path: here.path.clone(), at }))
             }
         };
         let items = outline.symbols.iter().enumerate().map(item).collect();
@@ -100,7 +113,7 @@ pub fn outline(here: Target, document: Arc<Document>, jobs: &Jobs) -> Job<Batch>
 
 fn run(what: &Gather, work: &Work<Batch>) {
     let (world, root) = (&work.world, work.world.root());
-    let limit = if matches!(what, Gather::Text(_)) { MAX_TEXT_HITS } else { MAX_ITEMS };
+    let limit = if matches!(what, Gather::Text(..)) { MAX_TEXT_HITS } else { MAX_ITEMS };
     let pending = Mutex::new(Pending { files: Vec::new(), count: 0, due: Instant::now() + FIRST_BATCH });
     let batcher = Batcher { work, limit, pending };
     let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
@@ -118,16 +131,30 @@ fn run(what: &Gather, work: &Work<Batch>) {
             progress = Gathering::Cut("two levels only: not a project");
         }
         Gather::Files => world.files(&file),
-        Gather::Text(pattern) => world.files(&|path| {
-            let path: Arc<Path> = path.into();
-            batcher.add(path.clone(), lines_with(pattern, &path, &relative(&path)))
-        }),
+        Gather::Text(text, regex) => {
+            let search = |pattern| {
+                world.files(&|path| {
+                    let path: Arc<Path> = path.into();
+                    batcher.add(path.clone(), lines_with(pattern, &path, &relative(&path)))
+                })
+            };
+            search(text);
+            if let Some(regex) = regex.as_ref().filter(|_| batcher.pending.lock().count == 0) {
+                search(regex);
+                progress = Gathering::AsRegex;
+            }
+        }
         Gather::Symbols => world.syntax().project_symbols(root, &work.cancel, &|path, outline| {
             let (name, path): (_, Arc<Path>) = (relative(path), path.into());
+            let is_minor = is_minor(Path::new(&name));
             let item = |symbol: &Symbol| Item {
                 lead: format!("{:7} ", symbol.kind.to_string()).into(),
-                detail: format!("{}{name}:{}", parent_name(outline, symbol), symbol.name_range.start.line + 1).into(),
-                ..Item::new(full_name(symbol), Goal::Place(Target { path: path.clone(), at: symbol.name_range.start }))
+                detail: format!("{name}:{}", symbol.name_range.start.line + 1).into(),
+                is_minor,
+                ..Item::new(
+                    qualified(outline, symbol),
+                    Goal::Place(Target { path: path.clone(), at: symbol.name_range.start }),
+                )
             };
             batcher.add(path.clone(), outline.symbols.iter().map(item).collect());
         }),
@@ -142,6 +169,35 @@ fn run(what: &Gather, work: &Work<Batch>) {
     let mut pending = batcher.pending.lock();
     let progress = if pending.count == limit.0 { Gathering::Cut(limit.1) } else { progress };
     batcher.send(&mut pending, progress);
+}
+
+/// With the type or the function around it.
+fn qualified(outline: &Outline, symbol: &Symbol) -> String {
+    let parent = symbol
+        .parent
+        .map(|parent| &outline.symbols[parent])
+        .filter(|it| it.kind != Kind::Module && symbol.owner.is_none());
+    parent.map_or_else(|| full_name(symbol), |parent| format!("{}.{}", parent.name, symbol.name))
+}
+
+/// Tests, vendored code and headers, which mostly hold prototypes.
+fn is_minor(file: &Path) -> bool {
+    let is_vendored =
+        file.iter().any(|part| ["deps", "vendor", "third_party", "external"].iter().any(|name| part == *name));
+    is_vendored || is_test_path(file) || Language::of(file).is_some_and(|language| language.is_header(file))
+}
+
+/// What tells a symbol from its namesakes in one file: a function's parameters, or the whole head of a block of methods.
+fn distinguished(symbol: &Symbol, document: &Document) -> String {
+    let head = |from: Position| {
+        let rest = &document.line(from.line)[document.spot(from).byte..];
+        rest[..rest.floor_char_boundary(HEAD_BYTES)].split(['{', ';']).next().unwrap_or_default().trim_end().to_owned()
+    };
+    match symbol.kind {
+        Kind::Impl => head(symbol.range.start),
+        kind if kind.is_function() => full_name(symbol) + &head(symbol.name_range.end),
+        _ => full_name(symbol),
+    }
 }
 
 /// One item for each line that matches.
@@ -163,7 +219,7 @@ fn lines_with(pattern: &Regex, path: &Arc<Path>, name: &str) -> Vec<Item> {
     items
 }
 
-fn age(time: SystemTime) -> String {
+pub fn age(time: SystemTime) -> String {
     match time.elapsed().unwrap_or_default().as_secs() / 60 {
         0 => "just now".into(),
         minutes @ ..120 => format!("{minutes} min ago"),

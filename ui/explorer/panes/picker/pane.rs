@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
+use regex::Regex;
 use symwalk::language::is_test_path;
 use symwalk::syntax;
 use symwalk::tool::Place;
 
 use super::gather::{self, Gather};
+use super::home;
 use super::item::{Batch, Gathering, Goal, Item};
 use super::ranking::{Manner, Ranking};
 use crate::explorer::context::Context;
@@ -17,7 +19,7 @@ use crate::explorer::paint::geometry::{inside, padded, split_top};
 use crate::explorer::paint::glyph::{self, Column};
 use crate::explorer::paint::{Canvas, Role, rich, span};
 use crate::explorer::panes::field::Field;
-use crate::explorer::panes::pattern::pattern;
+use crate::explorer::panes::pattern::{pattern, regex};
 use crate::explorer::panes::scroll::Scroll;
 use crate::explorer::place::Target;
 use crate::explorer::store::Document;
@@ -48,6 +50,10 @@ pub enum Choice {
 pub struct Picker {
     topic: Topic,
     field: Field,
+    /// The rows before the matches while nothing is typed, and the job that finds them.
+    home: (Vec<Item>, Option<Job<Batch>>),
+    /// The text is searched for only as a regular expression.
+    is_regex: bool,
     ranking: Ranking,
     scroll: Scroll,
     job: Option<Job<Batch>>,
@@ -62,15 +68,21 @@ impl Picker {
         let manner = match topic {
             Topic::Files => Manner::Paths,
             Topic::Text => Manner::Unranked,
-            Topic::Outline | Topic::Symbols | Topic::Trail | Topic::Logs | Topic::Matches => Manner::Names,
+            Topic::Symbols => Manner::Symbols,
+            Topic::Outline | Topic::Trail | Topic::Logs | Topic::Matches => Manner::Names,
         };
         let progress = if job.is_some() { Gathering::More } else { Gathering::Done };
-        let (field, scroll, is_accepted, area) = Default::default();
-        Self { topic, field, ranking: Ranking::new(manner), scroll, job, progress, is_accepted, area }
+        let (field, home, is_regex, scroll, is_accepted, area) = Default::default();
+        Self { topic, field, home, is_regex, ranking: Ranking::new(manner), scroll, job, progress, is_accepted, area }
     }
 
     pub fn files(jobs: &Jobs) -> Self {
         Self::new(Topic::Files, Some(gather::start(Gather::Files, jobs)))
+    }
+
+    /// The files, under an overview of the project.
+    pub fn home(jobs: &Jobs) -> Self {
+        Self { home: (Vec::new(), Some(home::start(jobs))), ..Self::files(jobs) }
     }
 
     pub fn symbols(jobs: &Jobs) -> Self {
@@ -129,13 +141,34 @@ impl Picker {
         self.field.text()
     }
 
+    /// What a text search has found its lines by.
+    pub fn pattern(&self) -> Option<Regex> {
+        if self.is_regex || self.progress == Gathering::AsRegex { regex(self.typed()) } else { pattern(self.typed()) }
+    }
+
+    fn home_rows(&self) -> &[Item] {
+        if self.typed().is_empty() { &self.home.0 } else { &[] }
+    }
+
+    /// Files wait for the overview, so that they are not pushed down as it comes.
+    fn row_count(&self) -> usize {
+        self.home_rows().len()
+            + if self.typed().is_empty() && self.home.1.is_some() { 0 } else { self.ranking.matched() }
+    }
+
+    fn item(&self, row: usize) -> Option<&Item> {
+        self.home_rows()
+            .get(row)
+            .or_else(|| self.ranking.item(row - self.home_rows().len()).filter(|_| row < self.row_count()))
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.is_accepted
     }
 
     /// The selected item's goal, at the `:line:col` that was typed after a file's name.
     pub fn goal(&self) -> Option<Goal> {
-        let mut goal = self.ranking.item(self.scroll.selected)?.goal.clone();
+        let mut goal = self.item(self.scroll.selected)?.goal.clone();
         if let (Goal::Place(target), Some(cursor)) = (&mut goal, self.place().and_then(|place| place.cursor())) {
             target.at = cursor.into();
         }
@@ -146,8 +179,13 @@ impl Picker {
         self.typed().trim().parse().ok().filter(|_| self.topic == Topic::Files && !self.typed().is_empty())
     }
 
-    fn choice(&self) -> Option<Choice> {
-        let chosen = self.goal().zip(self.ranking.item(self.scroll.selected));
+    fn choice(&mut self) -> Option<Choice> {
+        if let Some(Goal::Folder(folder)) = self.goal() {
+            self.field.paste(&format!("^{folder}"));
+            self.refilter();
+            return None;
+        }
+        let chosen = self.goal().zip(self.item(self.scroll.selected));
         chosen
             .map(|(goal, item)| Choice::Goal(goal, item.name.to_string()))
             .or_else(|| self.place().map(|_| Choice::Typed(self.typed().trim().into())))
@@ -158,12 +196,14 @@ impl Picker {
         match (code, control) {
             (KeyCode::Esc, _) => return Some(Choice::None),
             // What was typed ahead of the items means the best of them all, not the best so far.
-            (KeyCode::Enter, _) if self.progress == Gathering::More && self.scroll.selected == 0 => {
-                self.is_accepted = true
-            }
+            (KeyCode::Enter, _) if self.is_waiting() && self.scroll.selected == 0 => self.is_accepted = true,
             (KeyCode::Enter, _) => return self.choice(),
             (KeyCode::Down | KeyCode::Tab, _) | (KeyCode::Char('n' | 'j'), true) => self.move_by(1),
             (KeyCode::Up | KeyCode::BackTab, _) | (KeyCode::Char('p' | 'k'), true) => self.move_by(-1),
+            (KeyCode::Char('r'), true) if self.topic == Topic::Text => {
+                self.is_regex = !self.is_regex;
+                self.search(jobs);
+            }
             (KeyCode::PageDown, _) => self.move_by(page),
             (KeyCode::PageUp, _) => self.move_by(-page),
             _ if self.field.press(event) => self.search(jobs),
@@ -179,31 +219,56 @@ impl Picker {
     }
 
     pub fn move_by(&mut self, rows: i64) {
-        self.scroll.move_by(rows, self.ranking.matched());
+        self.scroll.move_by(rows, self.row_count());
     }
 
     pub fn click(&mut self, at: Position, is_double: bool) -> Option<Choice> {
         let area = self.rows();
         let row = area.contains(at).then(|| self.scroll.top + usize::from(at.y - area.y));
-        self.scroll.selected = row.filter(|row| *row < self.ranking.matched())?;
-        self.choice().filter(|_| is_double)
+        self.scroll.selected = row.filter(|row| *row < self.row_count())?;
+        is_double.then(|| self.choice())?
     }
 
     fn search(&mut self, jobs: &Jobs) {
         self.is_accepted = false;
         if self.topic == Topic::Text {
-            let job = pattern(self.typed()).map(|pattern| gather::start(Gather::Text(pattern), jobs));
-            *self = Self { field: std::mem::take(&mut self.field), ..Self::new(Topic::Text, job) };
-            return;
+            let (literal, regex) = (pattern(self.typed()), regex(self.typed()));
+            let what = if self.is_regex {
+                regex.or(literal).map(|it| Gather::Text(it, None))
+            } else {
+                literal.map(|it| Gather::Text(it, regex))
+            };
+            *self = Self {
+                field: std::mem::take(&mut self.field),
+                is_regex: self.is_regex,
+                ..Self::new(Topic::Text, what.map(|what| gather::start(what, jobs)))
+            };
+        } else {
+            self.refilter();
         }
+    }
+
+    fn refilter(&mut self) {
         let typed = self.place().map_or_else(|| self.typed().into(), |place| place.path.display().to_string());
+        let typed = if self.topic == Topic::Symbols { typed.replace("::", ".") } else { typed };
         if self.ranking.set_query(typed.strip_prefix("./").unwrap_or(&typed)) {
             self.scroll = Scroll::default();
         }
     }
 
+    /// Whether the first row may yet change.
+    fn is_waiting(&self) -> bool {
+        self.home_rows().is_empty()
+            && (self.progress == Gathering::More || (self.typed().is_empty() && self.home.1.is_some()))
+    }
+
     fn extend(&mut self, Batch { items, progress, start }: Batch) {
-        let kept = self.ranking.extend(items, Some(self.scroll.selected).filter(|row| *row > 0));
+        let (above, selected) = (self.home_rows().len(), self.scroll.selected);
+        let kept = self.ranking.extend(items, selected.checked_sub(above).filter(|_| selected > 0));
+        let kept = kept.map(|row| row + above).or((selected < above).then_some(selected));
+        if self.topic == Topic::Symbols && progress != Gathering::More && selected == 0 {
+            self.ranking.settle_order();
+        }
         (self.progress, self.scroll.selected) =
             (progress, start.filter(|_| self.typed().is_empty()).or(kept).unwrap_or(0));
     }
@@ -213,13 +278,17 @@ impl Picker {
         while let Some(batch) = self.job.as_mut().and_then(Job::take) {
             self.extend(batch);
         }
+        while let Some(Batch { items, progress, .. }) = self.home.1.as_mut().and_then(Job::take) {
+            self.home.0.extend(items);
+            self.home.1.take_if(|_| progress == Gathering::Done);
+        }
         match self.progress {
             Gathering::Refused(why) => {
                 cx.notify(Role::Warning, why);
                 Some(Choice::None)
             }
-            Gathering::More => None,
-            Gathering::Done | Gathering::Cut(_) => {
+            _ if self.is_waiting() => None,
+            Gathering::More | Gathering::Done | Gathering::AsRegex | Gathering::Cut(_) => {
                 std::mem::take(&mut self.is_accepted).then(|| self.choice()).flatten()
             }
         }
@@ -231,15 +300,19 @@ impl Picker {
 
     pub fn settle(&mut self, area: Rect) {
         self.area = area;
-        self.scroll.fit(self.ranking.matched(), self.rows().height);
+        self.scroll.fit(self.row_count(), self.rows().height);
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
         let (title, nothing) = match self.topic {
+            Topic::Files if !self.home_rows().is_empty() => ("Start here, or type to find a file", ""),
             Topic::Files => ("Files", "No file matches. Enter opens an ignored or outside file by its path."),
             Topic::Outline => ("Outline", "No symbol matches."),
             Topic::Symbols => ("Symbols in the project", "No symbol matches."),
-            Topic::Text if self.typed().is_empty() => ("Text in the project", "Type the text to find."),
+            Topic::Text if self.typed().is_empty() => (
+                "Text in the project",
+                "Type the text to find. It is tried as a regex if no line holds it, or after C-r.",
+            ),
             Topic::Text => ("Text in the project", "No file holds this text."),
             Topic::Matches => ("Which one?", "No symbol matches."),
             Topic::Trail => ("Trail", "No stop matches."),
@@ -250,22 +323,33 @@ impl Picker {
         let progress = match self.progress {
             Gathering::More => Some(span("searching…", Role::Warning)),
             Gathering::Cut(why) | Gathering::Refused(why) => Some(span(why, Role::Warning)),
-            Gathering::Done => None,
+            Gathering::AsRegex => Some(span("as a regex", Role::Key)),
+            Gathering::Done => self.is_regex.then(|| span("as a regex", Role::Key)),
         };
         canvas.title(self.area, &[span(title, Role::Focus)], &rich::joined(progress.into_iter().chain([count]), " · "));
         self.field.draw(split_top(inside(self.area), 1).0, "› ", canvas);
-        if matched == 0 && self.progress != Gathering::More {
+        if self.row_count() == 0 && self.home.1.is_none() && self.progress != Gathering::More {
             canvas.text(padded(self.rows()), nothing, Role::Dim);
         }
-        let visible = self.scroll.visible(matched, self.rows().height);
-        for ((row, index), marks) in self.rows().rows().zip(visible.clone()).zip(self.ranking.marks(visible)) {
-            let Some(item) = self.ranking.item(index) else { continue };
+        let visible = self.scroll.visible(self.row_count(), self.rows().height);
+        let marks = if self.typed().is_empty() { Vec::new() } else { self.ranking.marks(visible.clone()) };
+        for ((row, index), marks) in
+            self.rows().rows().zip(visible).zip(marks.into_iter().chain(std::iter::repeat(Vec::new())))
+        {
+            let Some(item) = self.item(index) else { continue };
+            let lead = match index.checked_sub(self.home_rows().len()).filter(|_| !self.home_rows().is_empty()) {
+                Some(file) => format!("{:9}", if file == 0 { "files" } else { "" }),
+                None => item.lead.to_string(),
+            };
             let is_selected = index == self.scroll.selected;
             canvas.tinted(row, is_selected.then_some(Role::Selection), |canvas| {
                 let row = canvas.text(row, if is_selected { "▸ " } else { "  " }, Role::Focus);
-                let half = usize::from(row.width / 2);
-                let row = canvas.right(row, &[span(format!(" {} ", glyph::keep_end(&item.detail, half)), Role::Dim)]);
-                let mut row = canvas.text(row, &glyph::keep_end(&item.lead, half), Role::Dim);
+                // The name is shown whole before its detail is.
+                let spare = usize::from(row.width).saturating_sub(glyph::width(&lead) + glyph::width(&item.name) + 3);
+                let (half, for_detail) = (usize::from(row.width / 2), spare.max(usize::from(row.width / 4)));
+                let row =
+                    canvas.right(row, &[span(format!(" {} ", glyph::keep_end(&item.detail, for_detail)), Role::Dim)]);
+                let mut row = canvas.text(row, &glyph::keep_end(&lead, half), Role::Dim);
                 // A path matters at its end, and found text where it was found.
                 let keep = if self.topic == Topic::Files { item.name.len() } else { item.mark.end.into() };
                 let excess = (glyph::width(&item.name[..keep]) + 1).saturating_sub(row.width.into());

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use frizbee::{Config, Matcher, SortStrategy};
 
-use super::item::Item;
+use super::item::{Goal, Item};
 
 /// How many of the best paths are ranked again by their file names.
 const RERANKED: usize = 500;
@@ -16,6 +16,8 @@ pub enum Manner {
     Names,
     /// A match in a file's own name counts for more.
     Paths,
+    /// A match in a symbol's own name counts for more than one in its type's.
+    Symbols,
     /// Every item matches.
     Unranked,
 }
@@ -63,6 +65,21 @@ impl Ranking {
         chosen.and_then(|chosen| self.ranks.iter().position(|rank| rank.index == chosen))
     }
 
+    /// Puts the items in the order of their places, whichever thread found them first.
+    pub fn settle_order(&mut self) {
+        let place = |item: &Item| {
+            if let Goal::Place(target) = &item.goal { Some((target.path.clone(), target.at)) } else { None }
+        };
+        let mut items = std::mem::take(&mut self.items);
+        items.sort_by(|a, b| {
+            place(a)
+                .zip(place(b))
+                .map_or(std::cmp::Ordering::Equal, |(a, b)| (a.0.as_os_str(), a.1).cmp(&(b.0.as_os_str(), b.1)))
+        });
+        self.ranks.clear();
+        self.extend(items, None);
+    }
+
     /// Gives whether it is a new one.
     pub fn set_query(&mut self, typed: &str) -> bool {
         if typed == self.query {
@@ -106,19 +123,28 @@ impl Ranking {
         let names: Vec<&str> = candidates.iter().map(|&index| &*self.items[index as usize].name).collect();
         let rank = |found: frizbee::Match| {
             let at = found.index as usize;
-            Rank { score: found.score, length: names[at].len() as u16, index: candidates[at] }
+            Rank {
+                score: found.score,
+                length: (names[at].len() as u16).min(u16::MAX >> 1)
+                    | u16::from(self.items[candidates[at] as usize].is_minor) << 15,
+                index: candidates[at],
+            }
         };
         matcher.match_list_parallel(&names, THREADS).into_iter().map(rank).collect()
     }
 
-    /// Best first: by score, then by length, then as given.
+    /// Best first: by score, then minor ones last, then by length, then as given.
     fn sort(&mut self) {
         let key = |rank: &Rank| u64::from(!rank.score) << 48 | u64::from(rank.length) << 32 | u64::from(rank.index);
         self.ranks.sort_unstable_by_key(key);
-        if let Some(mut matcher) = self.matcher().filter(|_| self.manner == Manner::Paths) {
+        if let Some(mut matcher) = self.matcher().filter(|_| matches!(self.manner, Manner::Paths | Manner::Symbols)) {
             let best = self.ranks.len().min(RERANKED);
             self.ranks[..best].sort_by_cached_key(|rank| {
-                let name = self.items[rank.index as usize].name.rsplit('/').next().unwrap_or_default();
+                let name = self.items[rank.index as usize]
+                    .name
+                    .rsplit(if self.manner == Manner::Paths { '/' } else { '.' })
+                    .next()
+                    .unwrap_or_default();
                 let own = matcher.match_one(name, 0).map_or(0, |found| found.score);
                 Reverse(u32::from(rank.score) + 2 * u32::from(own))
             });
@@ -133,7 +159,7 @@ mod tests {
     use symwalk::seam::Position;
 
     use super::*;
-    use crate::explorer::panes::picker::Goal;
+
     use crate::explorer::place::Target;
 
     fn typed(ranking: &mut Ranking, text: &str) -> Vec<String> {

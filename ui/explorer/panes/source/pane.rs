@@ -221,7 +221,13 @@ impl SourcePane {
         let first = view.top() + self.pinned(cx).len() as u32;
         match Vec::from_iter((first..view.lines(self.rows()).end).flat_map(names)) {
             spots if spots.is_empty() => cx.notify(Role::Dim, "There are no names on screen."),
-            spots => self.labels = Some(Labels::new(spots, document.spot(view.at()))),
+            spots => {
+                self.labels = Some(Labels::new(spots, document.spot(view.at()), |spot| {
+                    document
+                        .word_at(spot)
+                        .is_some_and(|word| document.line(spot.line)[word.end..].starts_with(['(', '!']))
+                }))
+            }
         }
     }
 
@@ -325,6 +331,7 @@ impl SourcePane {
         let badges = [
             (document.is_some_and(|document| document.text().replaced()), "invalid UTF-8 replaced", Role::Warning),
             (self.previewed().is_some_and(is_past_the_end), "past the end", Role::Warning),
+            (view.is_lost(), "this stop's text is gone", Role::Warning),
             (!view.path().starts_with(cx.root()), "outside root", Role::Warning),
             (self.preview.is_some(), "preview", Role::Dim),
             (dress.is_zoomed, "zoom", Role::Dim),

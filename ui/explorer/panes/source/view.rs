@@ -31,6 +31,8 @@ pub struct View {
     goal: Option<Column>,
     /// False until the window has been put around a cursor that jumped.
     placed: bool,
+    /// The cursor's line is no longer in the file. It holds until the cursor is moved.
+    is_lost: bool,
 }
 
 impl View {
@@ -46,6 +48,7 @@ impl View {
             goal: None,
             anchor: None,
             placed: top.is_some(),
+            is_lost: false,
         }
     }
 
@@ -61,6 +64,18 @@ impl View {
             left,
             ..Self::new(target, None, 0)
         }
+    }
+
+    pub fn remembered(target: Target, anchor: Option<Anchor>) -> Self {
+        Self { anchor, ..Self::new(target, None, 0) }
+    }
+
+    pub fn anchor(&self) -> Option<&Anchor> {
+        self.anchor.as_ref()
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.is_lost
     }
 
     pub fn path(&self) -> &Arc<Path> {
@@ -88,7 +103,7 @@ impl View {
     }
 
     pub fn move_to(&mut self, document: &Document, spot: Spot) {
-        (self.at, self.goal) = (document.position(spot), None);
+        (self.at, self.goal, self.is_lost) = (document.position(spot), None, false);
         self.anchor = Some(Anchor::at(document, spot.line));
     }
 
@@ -130,7 +145,13 @@ impl View {
         let spot = document.spot(self.at);
         let glyph = document.glyph_at(spot);
         self.at = document.position(Spot { byte: glyph.as_ref().map_or(0, |glyph| glyph.bytes.start), ..spot });
-        self.anchor = Some(Anchor::at(document, spot.line));
+        // A lost line keeps its anchor, in case its text comes back.
+        self.anchor = Some(
+            self.anchor
+                .take()
+                .filter(|_| self.is_lost)
+                .map_or_else(|| Anchor::at(document, spot.line), |lost| lost.missed_in(document)),
+        );
         if pane.height == 0 {
             return;
         }
@@ -156,7 +177,13 @@ impl View {
 
     /// Keeps to the same line of code when the file changes under it.
     fn follow(&mut self, document: &Document) {
-        let Some(line) = self.anchor.as_ref().and_then(|anchor| anchor.find(document)) else { return };
+        let Some(found) =
+            self.anchor.as_ref().filter(|anchor| !anchor.is_of(document)).map(|anchor| anchor.find(document))
+        else {
+            return;
+        };
+        self.is_lost = found.is_none();
+        let Some(line) = found else { return };
         if self.top > 0 {
             self.top = (self.top + line).saturating_sub(self.at.line);
         }

@@ -4,7 +4,7 @@ use symwalk::text::visible_line;
 use symwalk::tool::Cursor;
 
 use super::parts::{Focus, Purpose, ReadScreen};
-use super::subject::PaneId;
+use super::subject::{PaneId, Subject};
 use crate::explorer::context::{Context, Request};
 use crate::explorer::keymap::Action;
 use crate::explorer::lists::{DEFINITION, HOVER, HOVER_NAMES, IMPLEMENTATIONS, KINDS, Leads, REFERENCES};
@@ -20,6 +20,14 @@ const COPIED_BYTES: usize = 10_000;
 
 impl ReadScreen {
     pub(super) fn perform(&mut self, action: Action, cx: &mut Context) {
+        // A list of places has no symbol of its own, so a question is about the place on show.
+        let asks = matches!(action, Action::AskAll | Action::Note) || KINDS.iter().any(|kind| kind.action == action);
+        if asks
+            && self.focus == Focus::Results
+            && (action == Action::Note || self.results.subject().is_some_and(Subject::is_a_listing))
+        {
+            self.enter_preview(cx);
+        }
         let keeps_waiting = matches!(action, Action::Zoom | Action::HideTests | Action::NextUsage | Action::AskAgain);
         let was_awaited = if keeps_waiting { self.awaited } else { self.awaited.take() }.is_some();
         match action {
@@ -44,6 +52,22 @@ impl ReadScreen {
                 None => cx.notify(Role::Dim, "This is the end of this branch of the trail."),
             },
             Action::Trail => self.pick(self.navigator.trail_picker(cx)),
+            Action::Note | Action::RemoveStop | Action::CopyTrail | Action::ExportTrail if self.here().is_none() => {
+                cx.notify(Role::Dim, "The trail has no stop yet.")
+            }
+            Action::Note => {
+                let note = self.navigator.note().unwrap_or_default().to_owned();
+                self.prompt(Purpose::Note, &note);
+            }
+            Action::RemoveStop => match self.navigator.remove_stop() {
+                Some(stop) => {
+                    self.return_to(stop, cx);
+                    cx.notify(Role::Dim, "The stop was removed.");
+                }
+                None => cx.notify(Role::Dim, "This is the only stop."),
+            },
+            Action::CopyTrail => self.copy_trail(cx),
+            Action::ExportTrail => self.prompt(Purpose::ExportTrail, "trail.md"),
             Action::Files => self.pick(Picker::files(&cx.jobs)),
             Action::Symbols => self.pick(Picker::symbols(&cx.jobs)),
             Action::SearchProject => self.pick(Picker::text()),

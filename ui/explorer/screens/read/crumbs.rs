@@ -28,7 +28,8 @@ pub fn draw(navigator: &Navigator, row: Rect, cx: &Context, canvas: &mut Canvas)
         };
         let lead = span(lead, Role::Dim);
         let forks = span(if forks > 1 { format!(" ({forks} branches)") } else { String::new() }, Role::Dim);
-        crumbs.push(vec![lead, span(navigator.stop_name(stop, cx), role), forks]);
+        let note = span(if navigator.trail().node(stop).note.is_some() { " ✎" } else { "" }, Role::Good);
+        crumbs.push(vec![lead, span(navigator.stop_name(stop, cx), role), note, forks]);
     }
     let (here, area) = (here.unwrap_or(0), padded(row));
     let reach =
@@ -39,7 +40,9 @@ pub fn draw(navigator: &Navigator, row: Rect, cx: &Context, canvas: &mut Canvas)
         let rest = if first > 0 || crumbs.is_empty() { canvas.text(area, start, Role::Dim) } else { area };
         let rest = canvas.spans(rest, &crumbs[first..].concat());
         let root = shorten_home(cx.root());
-        if glyph::width(&root) + 4 <= usize::from(rest.width) {
+        if let Some(note) = navigator.note() {
+            canvas.text(rest, &format!("  {note}"), Role::Emphasis);
+        } else if glyph::width(&root) + 4 <= usize::from(rest.width) {
             canvas.right(rest, &[span(root, Role::Dim)]);
         }
     });

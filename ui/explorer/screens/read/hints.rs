@@ -3,7 +3,7 @@
 use super::parts::{Focus, Overlay, ReadScreen};
 use crate::explorer::context::{Context, spelt};
 use crate::explorer::keymap::Action::{self, *};
-use crate::explorer::lists::DEFINITION;
+use crate::explorer::lists::{DEFINITION, INPUT};
 use crate::explorer::paint::Line;
 use crate::explorer::panes::ResultPane;
 use crate::explorer::screens::screen::Footer;
@@ -54,8 +54,12 @@ impl ReadScreen {
             _ if self.navigator.source().has_labels() => {
                 Footer::OnlyKeys(spelt([("letters", "jump to that name"), ("esc", "cancel")]))
             }
-            _ if self.here().is_none() => Footer::Keys(cx.hints(&[(Files, "files"), (Quit, "quit")])),
-            _ if self.is_in_list() && self.results.tab().is_some_and(|tab| tab.operation.is_none()) => {
+            _ if self.here().is_none() && self.focus == Focus::Source => {
+                Footer::Keys(cx.hints(&[(Files, "files"), (Quit, "quit")]))
+            }
+            _ if self.is_in_list()
+                && self.results.tab().is_some_and(|tab| tab.operation.is_none() && *tab != INPUT) =>
+            {
                 Footer::Keys(cx.hints(IN_A_TREE))
             }
             _ if self.is_in_list() => Footer::Keys(cx.hints(IN_A_LIST)),
@@ -86,6 +90,7 @@ impl ReadScreen {
             (true, Outline, "outline"),
             (true, Search, "search"),
             (trail.back().is_some() || trail.forward().is_some(), Trail, "trail"),
+            (true, Note, "note"),
             (true, Quit, "quit"),
         ];
         cx.hints(&Vec::from_iter(keys.into_iter().filter(|key| key.0).map(|(_, action, what)| (action, what))))

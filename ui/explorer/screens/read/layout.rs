@@ -77,7 +77,13 @@ impl Layout {
         } else if body.width >= WIDE {
             layout.split_wide(contents);
         } else if contents.is_picking {
-            let height = if contents.shows_a_file { body.height.div_ceil(2) } else { body.height };
+            let height = if contents.shows_a_file && contents.stops == 0 {
+                body.height - body.height / 3
+            } else if contents.shows_a_file {
+                body.height.div_ceil(2)
+            } else {
+                body.height
+            };
             (layout.source, layout.picker) = split_bottom(body, height);
         } else if let Some((subject, tab)) = contents.subject {
             let pane = subject.pane(tab);

@@ -1,6 +1,6 @@
-//! From what the reader has typed, a path or a name, to a place.
+//! From what the reader has typed or pasted to a place.
 
-use symwalk::navigate::{Name, NameError};
+use symwalk::navigate::{Listing, Name, NameError};
 use symwalk::syntax::Item;
 use symwalk::tool::Place;
 
@@ -11,6 +11,7 @@ pub enum Found {
     /// With the name of what is declared there.
     One(Target, Option<String>),
     Several(Vec<Item>),
+    Listed(Listing),
     /// Why there is nothing, and the nearest declarations.
     Nothing(String, Vec<Item>),
 }
@@ -22,22 +23,30 @@ pub fn start(typed: String, jobs: &Jobs) -> Job<Found> {
 /// An existing file wins.
 fn find(typed: &str, work: &Work<Found>) -> Found {
     let (world, root) = (&work.world, work.world.root());
-    let place: Place = match typed.parse() {
-        Ok(place) => place,
-        Err(error) => return Found::Nothing(error.message(), Vec::new()),
+    let exact =
+        typed.parse::<Place>().map_err(|error| error.message()).and_then(|place| match world.resolve(&place.path) {
+            Ok(path) => Ok(Target { path: path.into(), at: place.cursor().map(Into::into).unwrap_or_default() }),
+            Err(error) => Err(format!("{} {error}.", place.path.display())),
+        });
+    let why = match exact {
+        Ok(target) => return Found::One(target, None),
+        Err(_) if typed.contains(char::is_whitespace) => "That text names no place in a file that is here.".into(),
+        Err(why) if typed.parse::<Place>().is_err() => return Found::Nothing(why, Vec::new()),
+        Err(why) => why,
     };
-    let no_file = match world.resolve(&place.path) {
-        Ok(path) => {
-            return Found::One(
-                Target { path: path.into(), at: place.cursor().map(Into::into).unwrap_or_default() },
-                None,
-            );
+    let listed = || {
+        let listing = Listing::read(typed, root, root, &work.cancel);
+        match &listing.places[..] {
+            [] => Found::Nothing(why.clone(), Vec::new()),
+            [only] if only.rivals == 0 && listing.missing.is_empty() => {
+                Found::One(Target { path: only.file.clone(), at: only.at }, None)
+            }
+            _ => Found::Listed(listing),
         }
-        Err(error) => Found::Nothing(format!("{} {error}.", place.path.display()), Vec::new()),
     };
-    let Some(name) = Name::parse(typed) else { return no_file };
+    let Some(name) = Name::parse(typed) else { return listed() };
     match name.find(world.syntax(), root, root, &work.cancel) {
-        found if name.is_a_missing_file(&found) => no_file,
+        found if name.is_a_missing_file(&found) => listed(),
         Ok(item) => Found::One(Target::of(&item), Some(item.name)),
         Err(NameError::Ambiguous(items)) => Found::Several(items),
         Err(NameError::Unknown(nearest, _)) if nearest.is_empty() => {

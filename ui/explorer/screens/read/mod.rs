@@ -3,6 +3,7 @@
 mod actions;
 mod crumbs;
 mod hints;
+mod keeping;
 mod layout;
 mod lookup;
 mod message;
@@ -11,6 +12,7 @@ mod navigator;
 mod overlay;
 mod parts;
 mod results;
+mod saver;
 mod screen;
 mod side;
 mod subject;

@@ -7,6 +7,7 @@ use crate::explorer::context::Context;
 use crate::explorer::panes::picker::{Goal, Item, Picker};
 use crate::explorer::panes::source::{SourcePane, View};
 use crate::explorer::place::Target;
+use crate::explorer::saved::{SavedStop, SavedTrail};
 
 #[derive(Default)]
 pub struct Navigator {
@@ -45,6 +46,39 @@ impl Navigator {
         self.source.open(view);
     }
 
+    /// Like [`Navigator::go`], to a place that nothing here has led to.
+    pub fn start_branch(&mut self, target: Target, name: Option<String>, reading: Reading, cx: &Context) {
+        let is_elsewhere = self.here().is_some_and(|here| here.path != target.path);
+        self.go(target, name, None, reading, cx);
+        self.trail.current_mut().filter(|_| is_elsewhere).into_iter().for_each(|node| node.is_unrelated = true);
+    }
+
+    pub fn note(&self) -> Option<&str> {
+        self.trail.current()?.note.as_deref()
+    }
+
+    pub fn set_note(&mut self, note: &str) {
+        self.trail.current_mut().into_iter().for_each(|node| node.note = (!note.is_empty()).then(|| note.into()));
+    }
+
+    /// Gives the stop to go to, unless this is the only one.
+    pub fn remove_stop(&mut self) -> Option<NodeId> {
+        self.trail.remove_current()
+    }
+
+    pub fn restore(&mut self, saved: &SavedTrail, reading: impl Fn(&SavedStop) -> Reading, cx: &Context) {
+        self.trail = Trail::default();
+        for stop in &saved.stops {
+            let node =
+                self.trail.add(View::remembered(stop.place.target(cx.root()), stop.place.anchor.clone()), stop.parent);
+            (node.name, node.note, node.is_unrelated, node.reading) =
+                (Some(stop.name.clone()), stop.note.clone(), stop.unrelated, reading(stop));
+        }
+        // Forward leads to the last stop, except on the way to the current one.
+        (0..saved.stops.len()).rev().take(1).chain([saved.current]).for_each(|index| self.trail.go(Trail::nth(index)));
+        self.source.open(self.trail.node(Trail::nth(saved.current)).view.clone());
+    }
+
     /// Gives what the result panes held there.
     pub fn return_to(&mut self, stop: NodeId, reading: Reading, cx: &Context) -> Reading {
         self.leave(reading, cx);
@@ -63,16 +97,21 @@ impl Navigator {
         }
     }
 
-    fn view_at(&self, stop: NodeId) -> &View {
+    pub fn view_at(&self, stop: NodeId) -> &View {
         self.source.view().filter(|_| Some(stop) == self.trail.current_id()).unwrap_or(&self.trail.node(stop).view)
     }
 
     /// What was followed to reach a stop, else what encloses its cursor, else its file.
     pub fn stop_name(&self, stop: NodeId, cx: &Context) -> String {
         let view = self.view_at(stop);
-        let enclosing = || Some(cx.outlines.enclosing(view.path(), view.at()).last()?.name.clone());
-        let file = || view.path().file_name().unwrap_or_default().display().to_string();
-        self.trail.node(stop).name.clone().or_else(enclosing).unwrap_or_else(file)
+        let (own, file) =
+            (&self.trail.node(stop).name, || view.path().file_name().unwrap_or_default().display().to_string());
+        let innermost = cx
+            .outlines
+            .enclosing(view.path(), view.at())
+            .pop()
+            .filter(|it| own.as_ref().is_none_or(|own| *own == it.name));
+        innermost.map(|_| cx.outlines.qualified_name(view.path(), view.at())).or(own.clone()).unwrap_or_else(file)
     }
 
     pub fn trail_picker(&self, cx: &Context) -> Picker {
@@ -81,7 +120,8 @@ impl Navigator {
         let item = |(row, (stop, lead)): (usize, (_, String))| {
             let target = self.view_at(stop).target();
             let detail = cx.short_place(&target).into();
-            Item { lead: lead.into(), detail, ..Item::new(self.stop_name(stop, cx), Goal::Stop(row, target)) }
+            let note = self.trail.node(stop).note.as_ref().map(|note| format!("  ✎ {note}")).unwrap_or_default();
+            Item { lead: lead.into(), detail, ..Item::new(self.stop_name(stop, cx) + &note, Goal::Stop(row, target)) }
         };
         Picker::trail(stops.into_iter().enumerate().map(item).collect(), here)
     }

@@ -8,7 +8,7 @@ use super::parts::{Focus, Overlay, Purpose, ReadScreen};
 use crate::explorer::context::{Context, Request};
 use crate::explorer::keymap::Key;
 use crate::explorer::lists::{Kind, Leads};
-use crate::explorer::paint::Role;
+use crate::explorer::paint::{Role, count};
 use crate::explorer::panes::pattern::pattern;
 use crate::explorer::panes::picker::{Choice, Goal, Picker, Topic};
 use crate::explorer::panes::source::motion;
@@ -23,6 +23,8 @@ impl ReadScreen {
             Purpose::GoTo => (":", "LINE[:COL], PATH:LINE:COL or a name"),
             Purpose::Origin(Kind { leads: Leads::FromAnOrigin(label), .. }) => (*label, "a function, by its name"),
             Purpose::Origin(kind) => (kind.title, ""),
+            Purpose::Note => ("note: ", ""),
+            Purpose::ExportTrail => ("export the trail to: ", ".md, or .jsonl for a tour"),
             Purpose::Export => ("export to: ", "in the current folder"),
         };
         self.overlay = Some(Overlay::Prompt(Prompt::new(label, help, text), purpose));
@@ -59,7 +61,16 @@ impl ReadScreen {
         true
     }
 
+    /// Outside a text field, or where it has more lines than a field takes, a paste is read for its places.
     pub(super) fn overlay_paste(&mut self, text: &str, cx: &mut Context) {
+        let takes_places = match &self.overlay {
+            Some(Overlay::Picker(picker)) => picker.topic() == Topic::Files,
+            Some(Overlay::Prompt(_, purpose)) => matches!(purpose, Purpose::GoTo),
+            None => return self.look_up(text.trim_end(), None, cx),
+        };
+        if takes_places && text.trim().contains(['\n', '\r']) {
+            return self.look_up(text.trim_end(), None, cx);
+        }
         match &mut self.overlay {
             Some(Overlay::Picker(picker)) => picker.paste(text, &cx.jobs),
             Some(Overlay::Prompt(prompt, _)) => {
@@ -76,7 +87,7 @@ impl ReadScreen {
         match choice {
             Choice::Goal(Goal::Place(target), name) => {
                 if picker.topic() == Topic::Text {
-                    self.navigator.source_mut().set_search(pattern(picker.typed()));
+                    self.navigator.source_mut().set_search(picker.pattern());
                 }
                 self.origin_for.take_if(|_| picker.topic() != Topic::Matches);
                 self.arrive(target, matches!(picker.topic(), Topic::Outline | Topic::Symbols).then_some(name), cx);
@@ -84,6 +95,8 @@ impl ReadScreen {
             Choice::Goal(Goal::Stop(row, _), _) => {
                 self.navigator.trail().tree().get(row).into_iter().for_each(|(stop, _)| self.return_to(*stop, cx));
             }
+            Choice::Goal(Goal::Trail(kept, _), _) => self.restore(&kept, cx),
+            Choice::Goal(Goal::Folder(_), _) => {}
             Choice::Goal(Goal::Log(log), _) => cx.request(Request::Replay(log)),
             Choice::Typed(text) => self.look_up(&text, None, cx),
             Choice::None if picker.topic() == Topic::Logs => cx.request(Request::Quit),
@@ -113,13 +126,15 @@ impl ReadScreen {
                 source.find(0, Direction::Forward, cx);
             }
             Purpose::Filter => self.results.pane_mut().into_iter().for_each(|pane| pane.list_mut().set_filter(text)),
-            Purpose::GoTo | Purpose::Export | Purpose::Origin(_) => {}
+            Purpose::GoTo | Purpose::Export | Purpose::Note | Purpose::ExportTrail | Purpose::Origin(_) => {}
         }
     }
 
     fn submit(&mut self, purpose: &Purpose, text: &str, cx: &mut Context) {
         match purpose {
+            Purpose::Note => self.navigator.set_note(text),
             _ if text.is_empty() => {}
+            Purpose::ExportTrail => self.export_trail(text.into(), cx),
             Purpose::Search(_) => self.navigator.source_mut().find(0, Direction::Forward, cx),
             Purpose::Filter => {}
             // Whoever types `:q` means what it means elsewhere.
@@ -127,7 +142,10 @@ impl ReadScreen {
             Purpose::GoTo => self.go_to(text, cx),
             Purpose::Origin(kind) => self.look_up(text, Some(kind), cx),
             Purpose::Export => {
-                self.export = self.results.pane().map(|pane| Export::start(text.into(), pane.list().export(), cx))
+                self.export = self.results.pane().map(|pane| {
+                    let lines = pane.list().export();
+                    Export::start(text.into(), count(pane.list().len(), "hit"), move |_| lines.clone(), cx)
+                })
             }
         }
     }
@@ -137,8 +155,10 @@ impl ReadScreen {
     }
 
     pub(super) fn take_found(&mut self, found: Found, cx: &mut Context) {
+        self.overlay.take_if(|_| !matches!(found, Found::Nothing(..)));
         let choices = match found {
             Found::One(target, name) => return self.arrive(target, name, cx),
+            Found::Listed(listing) => return self.list(listing, cx),
             Found::Several(matches) => matches,
             Found::Nothing(why, nearest) => {
                 cx.notify(Role::Warning, why);

@@ -1,17 +1,19 @@
 //! What the reading screen is made of, and the moves that its keys, its mouse and its answers share.
 
+use symwalk::navigate::Listing;
 use symwalk::seam::Code;
 
 use super::layout::{Border, Layout, Splits};
 use super::lookup::Found;
 use super::navigator::Navigator;
 use super::results::Results;
+use super::saver::Saver;
 use super::side::Side;
 use super::subject::{PaneId, Subject, SubjectId};
 use super::trail::NodeId;
 use crate::explorer::context::Context;
 use crate::explorer::keymap::Action;
-use crate::explorer::lists::{DEFINITION, Kind, Leads, REFERENCES};
+use crate::explorer::lists::{DEFINITION, INPUT, Kind, Leads, REFERENCES};
 use crate::explorer::paint::Role;
 use crate::explorer::panes::list::{Opened, Site};
 use crate::explorer::panes::picker::Picker;
@@ -40,6 +42,8 @@ pub enum Purpose {
     Filter,
     GoTo,
     Export,
+    Note,
+    ExportTrail,
     /// The other symbol that this kind needs.
     Origin(&'static Kind),
 }
@@ -49,6 +53,10 @@ pub struct ReadScreen {
     pub(super) navigator: Navigator,
     pub(super) results: Results,
     pub(super) side: Side,
+    pub(super) saver: Saver,
+    /// The name of the saved trail that this one goes on from.
+    pub(super) continues: Option<String>,
+    pub(super) trail_to_copy: Option<Job<String>>,
     pub(super) overlay: Option<Overlay>,
     /// Looks for a typed path or name.
     pub(super) lookup: Option<Job<Found>>,
@@ -78,6 +86,15 @@ impl ReadScreen {
 
     pub fn visit(&mut self, target: Target, cx: &Context) {
         self.go(target, None, None, cx);
+    }
+
+    /// Shows the places of a text, and previews the first.
+    pub fn list(&mut self, listing: Listing, cx: &Context) {
+        let Some(first) = listing.places.first().map(|it| Target { path: it.file.clone(), at: it.at }) else { return };
+        let pane = PaneId { subject: self.results.add(Subject::of_listing(first, listing)), kind: &INPUT };
+        self.results.show(Some(pane));
+        self.results.ask(&INPUT, true, cx);
+        self.set_focus(Focus::Results);
     }
 
     pub fn pick(&mut self, picker: Picker) {
@@ -143,6 +160,7 @@ impl ReadScreen {
 
     pub(super) fn show_pane(&mut self, kind: &'static Kind, cx: &mut Context) {
         let Some(shown) = self.results.shown() else { return Self::say_nothing_is_asked(cx) };
+        let kind = if self.results.subject().is_some_and(Subject::is_a_listing) { &INPUT } else { kind };
         self.results.show(Some(PaneId { kind, ..shown }));
         self.set_focus(Focus::Results);
     }
@@ -185,7 +203,10 @@ impl ReadScreen {
 
     /// Goes to a place that was typed or picked, or else asks the question that it is the origin for.
     pub(super) fn arrive(&mut self, target: Target, name: Option<String>, cx: &Context) {
-        let Some(kind) = self.origin_for.take() else { return self.go(target, name, None, cx) };
+        let Some(kind) = self.origin_for.take() else {
+            self.set_focus(Focus::Source);
+            return self.navigator.start_branch(target, name, self.results.reading(), cx);
+        };
         if self.await_pane(kind, cx).is_some() {
             self.results.subject_mut().into_iter().for_each(|subject| subject.set_origin(target.clone()));
             self.results.ask(kind, false, cx);

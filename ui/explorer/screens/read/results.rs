@@ -49,6 +49,10 @@ impl Results {
         self.subjects.get(&self.shown()?.subject)
     }
 
+    pub fn get(&self, id: SubjectId) -> Option<&Subject> {
+        self.subjects.get(&id)
+    }
+
     pub fn subject_mut(&mut self) -> Option<&mut Subject> {
         self.subjects.get_mut(&self.reading.shown?.subject)
     }
@@ -110,7 +114,7 @@ impl Results {
 
     /// Asks those questions about the subject on show that fit, on the explorer's own account.
     pub fn ask_where(&mut self, is_wanted: impl Fn(&Kind, &ResultPane) -> bool, cx: &Context) {
-        let Some(subject) = self.subject() else { return };
+        let Some(subject) = self.subject().filter(|subject| !subject.is_behind(cx)) else { return };
         let mut kinds: Vec<_> = KINDS.iter().filter(|kind| is_wanted(kind, subject.pane(kind))).collect();
         // Quick ones first: they share one queue.
         kinds.sort_by_key(|kind| (***kind != DEFINITION, ***kind != HOVER));
@@ -157,8 +161,8 @@ impl Results {
         for subject in self.subjects.values_mut() {
             // Any file that the same server reads may hold a new caller.
             let file = &subject.place().path;
-            let is_related =
-                changed.holds(file) || cx.provider_for(file).is_some_and(|it| changed.has_any_of(&it.extensions));
+            let is_related = !subject.is_a_listing()
+                && (changed.holds(file) || cx.provider_for(file).is_some_and(|it| changed.has_any_of(&it.extensions)));
             subject.panes_mut().iter_mut().for_each(|pane| pane.outdate(|path| changed.holds(path), is_related));
         }
     }
@@ -213,7 +217,7 @@ impl Results {
 
     /// What an agent would be told for the pane in front.
     pub fn told(&self, cx: &Context) -> Option<Told> {
-        let (place, pane) = (self.subject()?.place(), self.pane()?);
+        let (place, pane) = (self.subject().filter(|it| !it.is_a_listing())?.place(), self.pane()?);
         let call =
             self.tab()?.operation.map(|operation| Told::spell(&place.call(operation, cx.root()))).unwrap_or_default();
         let (text, notes) = match pane.status() {

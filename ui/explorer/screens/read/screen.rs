@@ -40,6 +40,7 @@ impl ReadScreen {
     pub fn is_behind(&self, cx: &Context) -> bool {
         let is_writing = self.export.as_ref().is_some_and(|export| !export.is_asking());
         self.lookup.is_some()
+            || self.focused_pane().is_some_and(|pane| pane.is_waiting() && self.here().is_none())
             || self.navigator.source().is_behind(cx)
             || is_writing
             || self.picker().is_some_and(Picker::is_accepted)
@@ -96,7 +97,7 @@ impl ReadScreen {
             is_zoomed: self.is_zoomed,
             is_picking: self.is_picking(),
             shows_a_file: has_preview || self.here().is_some(),
-            stops: self.navigator.trail().nodes().len(),
+            stops: self.navigator.trail().in_order().len(),
             splits: &self.splits,
         };
         Layout::new(body, &contents)
@@ -105,10 +106,10 @@ impl ReadScreen {
     /// The selected item or hit, which the source pane shows without the reader going there.
     fn to_preview(&mut self) -> Option<Target> {
         match self.picker().map(Picker::goal) {
-            Some(Some(Goal::Place(target) | Goal::Stop(_, target))) => Some(target),
+            Some(Some(Goal::Place(target) | Goal::Stop(_, target) | Goal::Trail(_, target))) => Some(target),
             Some(Some(Goal::Log(_))) => None,
             // While new items are on their way, the last preview stays rather than flickering.
-            Some(None) => self.previewed(),
+            Some(None | Some(Goal::Folder(_))) => self.previewed(),
             None if self.is_in_list() => {
                 let list = self.results.pane_mut()?.list_mut();
                 list.mark_seen();
@@ -161,7 +162,11 @@ impl Screen for ReadScreen {
     }
 
     fn settle(&mut self, body: Rect, cx: &mut Context) {
+        let stop = self.navigator.trail().current_id();
         self.poll(cx);
+        if stop != self.navigator.trail().current_id() {
+            self.touch(cx);
+        }
         // Widths do not depend on what the panes hold, and heights do.
         if let Some(tab) = self.results.tab() {
             let rough = self.lay_out(body, false);
@@ -179,6 +184,7 @@ impl Screen for ReadScreen {
         }
         self.side = Side::new(&self.navigator, self.layout.trail, self.layout.outline, cx);
         self.warm(cx);
+        self.keep(cx);
     }
 
     fn draw(&self, cx: &Context, canvas: &mut Canvas) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use symwalk::navigate::Listing;
 use symwalk::text::whole_words;
 use symwalk::tool::Cursor;
 use tokio::sync::watch;
@@ -40,7 +41,9 @@ pub struct Subject {
     name: Option<String>,
     /// The name is a word of a comment or a string.
     is_in_prose: bool,
-    anchor: Anchor,
+    anchor: Option<Anchor>,
+    /// What it is in place of a symbol: a text that names places.
+    listing: Option<Arc<Listing>>,
     /// The other symbol, for the kinds that need one.
     origin: Option<Target>,
     /// In the order of [`KINDS`].
@@ -59,15 +62,40 @@ fn name_at(document: &Document, spot: Spot) -> Option<&str> {
 impl Subject {
     pub fn new(place: Target, document: &Document, cx: &Context) -> Self {
         let spot = document.spot(place.at);
+        let (name, anchor) = (name_at(document, spot).map(Into::into), Anchor::at(document, spot.line));
+        Self { is_in_prose: cx.colours.of(document).is_prose(spot), ..Self::remembered(place, name, Some(anchor)) }
+    }
+
+    pub fn remembered(place: Target, name: Option<String>, anchor: Option<Anchor>) -> Self {
+        let (is_in_prose, listing, origin, declared) = Default::default();
         Self {
             place,
-            name: name_at(document, spot).map(Into::into),
-            is_in_prose: cx.colours.of(document).is_prose(spot),
-            anchor: Anchor::at(document, spot.line),
-            origin: None,
+            name,
+            is_in_prose,
+            anchor,
+            listing,
+            origin,
             panes: KINDS.iter().map(|_| ResultPane::default()).collect(),
-            declared: watch::Sender::default(),
+            declared,
         }
+    }
+
+    /// `place` is its first.
+    pub fn of_listing(place: Target, listing: Listing) -> Self {
+        Self { listing: Some(listing.into()), ..Self::remembered(place, None, None) }
+    }
+
+    pub fn is_a_listing(&self) -> bool {
+        self.listing.is_some()
+    }
+
+    /// Whether its place is all that a kind needs.
+    pub fn can_ask_again(&self, kind: &Kind) -> bool {
+        !self.is_a_listing() && !matches!(kind.leads, Leads::FromAnOrigin(_))
+    }
+
+    pub fn anchor(&self) -> Option<&Anchor> {
+        self.anchor.as_ref()
     }
 
     pub fn place(&self) -> &Target {
@@ -83,7 +111,8 @@ impl Subject {
     }
 
     pub fn title(&self) -> String {
-        self.name.clone().unwrap_or_else(|| Cursor::from(self.place.at).to_string())
+        let unnamed = || if self.is_a_listing() { "input".into() } else { Cursor::from(self.place.at).to_string() };
+        self.name.clone().unwrap_or_else(unnamed)
     }
 
     pub fn set_origin(&mut self, origin: Target) {
@@ -104,37 +133,45 @@ impl Subject {
 
     /// The kinds that have a tab.
     pub fn kinds(&self) -> impl Iterator<Item = &'static Kind> {
-        KINDS.iter().copied().filter(|kind| kind.operation.is_some() || self.pane(kind).is_asked())
+        KINDS
+            .iter()
+            .copied()
+            .filter(|kind| (kind.operation.is_some() && !self.is_a_listing()) || self.pane(kind).is_asked())
     }
 
     /// Whether a cursor is on this very occurrence of the name.
     pub fn is_at(&self, place: &Target, document: &Document) -> bool {
         let [here, there] = [self.place.at, place.at].map(|at| document.spot(at));
         let is_same_word = self.name.is_some() && document.word_at(here) == document.word_at(there);
-        (&place.path, here.line) == (&self.place.path, there.line)
+        !self.is_a_listing()
+            && (&place.path, here.line) == (&self.place.path, there.line)
             && name_at(document, there) == self.name()
             && (here == there || is_same_word)
     }
 
     /// Finds the same line, or else the same name, in a new reading of its file.
     pub fn follow(&mut self, document: &Document) {
-        if self.anchor.is_of(document) {
-            return;
-        }
+        let Some(anchor) = self.anchor.as_ref().filter(|anchor| !anchor.is_of(document)) else { return };
         let at = &mut self.place.at;
-        at.line = self.anchor.find(document).unwrap_or(at.line);
+        at.line = anchor.find(document).unwrap_or(at.line);
         if let Some(name) = self.name.as_deref().filter(|name| name_at(document, document.spot(*at)) != Some(name)) {
             let lines = (0..REACH).flat_map(|away| [at.line.saturating_add(away), at.line.saturating_sub(away)]);
             let found = |line| Some(Spot { line, byte: whole_words(document.line(line), name).next()? });
             *at = lines.into_iter().find_map(found).map_or(*at, |spot| document.position(spot));
         }
-        self.anchor = Anchor::at(document, at.line);
+        self.anchor = Some(Anchor::at(document, at.line));
+    }
+
+    /// Whether its place may have moved since it was last found in its file.
+    pub fn is_behind(&self, cx: &Context) -> bool {
+        self.anchor.is_some() && cx.files.is_unread(&self.place.path)
     }
 
     pub fn ask(&mut self, kind: &Kind, is_aside: bool, cx: &Context) {
         let question = Question {
             place: self.place.clone(),
             origin: self.origin.clone().filter(|_| matches!(kind.leads, Leads::FromAnOrigin(_))),
+            listing: self.listing.clone(),
             root: Arc::<Path>::from(cx.root()),
             is_aside,
             has_server: cx.provider_for(&self.place.path).is_none_or(|provider| !provider.id.is_builtin()),

@@ -44,7 +44,7 @@ pub fn lines(player: &Player, step: &Step, symbol: Option<&str>, cells: usize) -
     }
     if let rows @ 1.. = word_rows(player.log(), cells) {
         lines.extend(fact(
-            if step.words.is_some() { "Said" } else { "" },
+            step.words.as_ref().map_or("", |_| if step.is_a_stop() { "Note" } else { "Said" }),
             vec![span(prose(&step.words), Role::Emphasis)],
             rows.into(),
         ));
@@ -55,6 +55,7 @@ pub fn lines(player: &Player, step: &Step, symbol: Option<&str>, cells: usize) -
         (Did::Invalid { arguments: text } | Did::Grep { pattern: text, .. }, _) => {
             asked.push(span(format!(" {}", start_of(text)), Role::Code))
         }
+        (Did::Stop(_), name) => asked = vec![span(name.unwrap_or_default(), Role::Title)],
         (Did::Lsp(_) | Did::Read { .. }, _) => {}
     }
     if let Some(place) = step.place() {
@@ -62,7 +63,10 @@ pub fn lines(player: &Player, step: &Step, symbol: Option<&str>, cells: usize) -
         let room = cells.saturating_sub(LABEL + rich::width(&asked) + 5);
         asked.extend([span(" at ", Role::Text), span(glyph::keep_end(&place, room), Role::Path)]);
     }
-    lines.extend(fact("Asked", asked, 1));
+    lines.extend(fact(if step.is_a_stop() { "Stop" } else { "Asked" }, asked, 1));
+    if step.is_a_stop() {
+        return lines;
+    }
 
     let failed = step.received.as_ref().is_some_and(|got| got.is_error);
     let mut got = vec![span(player.outcome(step), if failed { Role::Error } else { Role::Title })];

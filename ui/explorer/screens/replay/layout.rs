@@ -26,7 +26,10 @@ impl Layout {
             split_top(body, 2 + u16::from(log.task.is_some()) + facts::word_rows(log, padded(body).width.into()));
         let most_steps = if player.is_following() { u16::MAX } else { rows(log.steps.len() + 1) };
         let (rest, steps) = split_bottom(rest, (body.height.saturating_sub(8) / 3).max(4).min(most_steps));
-        let (asked, rest) = split_top(rest, (rest.height / 3).max(4));
+        let (asked, rest) = split_top(
+            rest,
+            if player.step().is_some_and(|step| step.is_a_stop()) { rest.height } else { (rest.height / 3).max(4) },
+        );
         let listed = match rows(hits + 1).min((rest.height / 2).max(9)) {
             _ if hits <= 1 => 0,
             wanted if rest.height >= wanted + 4 => wanted,

@@ -26,6 +26,7 @@ pub fn steps(player: &Player, symbols: &Symbols, pane: Rect) -> ListPane {
                 .cloned()
                 .flatten()
                 .unwrap_or_else(|| format!("{}:{}", call.file_path.display(), call.cursor())),
+            Did::Stop(_) => start_of(step.symbol.as_deref().unwrap_or_default()).into(),
             Did::Read { path, .. } => short(step, path),
             Did::Invalid { arguments: text } | Did::Grep { pattern: text, .. } => start_of(text).into(),
         };
@@ -35,7 +36,16 @@ pub fn steps(player: &Player, symbols: &Symbols, pane: Rect) -> ListPane {
             (false, false) => Role::Text,
         };
         let text = format!("{:digits$} {:15} {:22} ", index + 1, step.action.noun(), glyph::keep_end(&about, 22));
-        Row::new(RowId::of(index), Look::Words(vec![span(text, role), span(player.outcome(step), Role::Dim)]))
+        Row::new(
+            RowId::of(index),
+            Look::Words(vec![
+                span(text, role),
+                span(
+                    step.words.as_deref().filter(|_| step.is_a_stop()).map_or_else(|| player.outcome(step), Into::into),
+                    Role::Dim,
+                ),
+            ]),
+        )
     };
     ListPane::passive(shown.clone().map(row), player.index().checked_sub(shown.start), inside(pane))
 }

@@ -213,7 +213,13 @@ impl ReplayScreen {
         let on_disk = scene.sheet(&place).filter(|sheet| sheet.known.is_none() && !sheet.differs);
         let enclosing = on_disk.map(|sheet| cx.outlines.qualified_name(&sheet.path, place.cursor.into()));
         let name = enclosing.filter(|name| !name.is_empty()).unwrap_or_else(|| short(&scene.step, &place.path));
-        let verb = if scene.step.is_lesser() { "read here" } else { "asked here" };
+        let verb = if scene.step.is_a_stop() {
+            "stop"
+        } else if scene.step.is_lesser() {
+            "read here"
+        } else {
+            "asked here"
+        };
         let title = vec![span(verb, Role::Title), span(" · ", Role::Dim), span(name, Role::Function)];
         self.draw_source(&self.asked, (scene, &place), title, cx, canvas);
     }
