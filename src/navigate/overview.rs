@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use regex::Regex;
 
-use crate::language::{Language, is_test_path};
+use crate::language::{Language, is_test_path, test_lines};
 use crate::seam::{Cancel, Position};
 use crate::text::{self, Offset};
 use crate::workspace;
@@ -62,7 +62,12 @@ impl Overview {
             let is_own_code = Language::of(&file).is_some() && !is_test_path(inside);
             let in_text = || {
                 let text = text::read_holding(&file, READ_BYTES, &["main"]).ok()??;
-                Some(text.position(Offset(main.as_ref()?.captures(text.as_str())?.get(1)?.start())))
+                let found = main
+                    .as_ref()?
+                    .captures_iter(text.as_str())
+                    .filter_map(|found| Some(text.position(Offset(found.get(1)?.start()))));
+                let tests = test_lines(inside, &text);
+                found.into_iter().find(|at| !tests.iter().any(|lines| lines.contains(&at.line)))
             };
             let is_entry_file = ENTRY_FILES.iter().any(|name| inside.ends_with(name)) && inside.iter().count() <= 3;
             let entry = is_own_code.then(|| in_text().or(is_entry_file.then(Position::default))).flatten();
@@ -78,7 +83,14 @@ impl Overview {
         let size = |file: &Path| root.join(file).metadata().map_or(0, |it| it.len());
         overview.entry_points.sort_by_cached_key(|(file, _)| {
             let is_aside = file.iter().any(|part| ASIDE.iter().any(|aside| part == *aside));
-            (is_aside, file.iter().count(), std::cmp::Reverse(size(file)), file.clone())
+            let is_named_so = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+            (
+                is_aside || file.extension().is_none(),
+                !is_named_so,
+                file.iter().count(),
+                std::cmp::Reverse(size(file)),
+                file.clone(),
+            )
         });
         overview
     }

@@ -12,7 +12,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   symwalk                                 pick a file of this project; ? shows the keys
   symwalk src/app.py:120:9                open it at line 120, column 9
-    rg -n total | symwalk                   step through a search, errors or a trace
+  rg -n total | symwalk                   step through a search, errors or a trace
   symwalk --continue                      go on with the last trail
   symwalk Cart.total                       open a symbol by its name
   symwalk query refs src/app.py:120:9     print the references of the name there
@@ -28,7 +28,7 @@ Exit status:
   2  bad usage or config, or a workspace that is not trusted";
 
 pub const QUERY_EXAMPLES: &str = r#"Examples:
-    symwalk query def src/app.py:120:9
+  symwalk query def src/app.py:120:9
   symwalk query hover Cart.total
   
   symwalk query refs src/app.py:120:9 --lines | fzf

@@ -20,7 +20,7 @@ const TRAILS: usize = 3;
 const RECENT_PLACES: usize = 4;
 const ENTRY_POINTS: usize = 6;
 /// The tree goes as deep as it can within this many rows.
-const FOLDER_ROWS: usize = 60;
+const FOLDER_ROWS: usize = 40;
 
 fn item(section: &str, name: String, detail: String, goal: Goal) -> Item {
     Item { lead: format!("{section:9}").into(), detail: detail.into(), ..Item::new(name, goal) }
@@ -60,9 +60,9 @@ pub fn start(jobs: &Jobs) -> Job<Batch> {
                 .nth(1)
                 .is_some_and(|(next, size)| next.parent() == Some(folder) && *size == folders[folder])
         };
-        let rows = Vec::from_iter(
-            folders.iter().filter(|(folder, _)| !is_passage(folder) && !folder.to_string_lossy().starts_with('.')),
-        );
+        let rows = Vec::from_iter(folders.iter().filter(|(folder, _)| {
+            !is_passage(folder) && !folder.iter().any(|part| part.to_string_lossy().starts_with('.'))
+        }));
         let above = |folder: &Path| {
             Vec::from_iter(
                 folder
