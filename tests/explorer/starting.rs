@@ -62,8 +62,8 @@ fn a_trail_is_continued_after_its_files_have_changed_and_is_handed_over() {
         .shows("till.py 2:9")
         .press("mThen this.\rq")
         .ends_with(0);
-    workspace.write("app/main.py", &format!("# new\n# lines\n{MAIN}"));
-    workspace.write("app/till.py", &TILL.replace("    def add(self):\n        pass\n", "    x = 1\n"));
+    workspace.write("app/main.py", format!("# new\n# lines\n{MAIN}"));
+    workspace.write("app/till.py", TILL.replace("    def add(self):\n        pass\n", "    x = 1\n"));
 
     let mut screen = Screen::run(&workspace, "symwalk --continue");
     screen.shows("Till.add ✎").shows("this stop's text is gone").press("gx").shows("till.py 4:5").shows("seen 2/4");
@@ -78,7 +78,7 @@ fn a_trail_is_continued_after_its_files_have_changed_and_is_handed_over() {
     );
 
     let colleague = shop();
-    colleague.write("trail.jsonl", &fs::read_to_string(workspace.path("trail.jsonl")).unwrap());
+    colleague.write("trail.jsonl", fs::read_to_string(workspace.path("trail.jsonl")).unwrap());
     let mut screen = Screen::run(&colleague, "symwalk replay trail.jsonl");
     screen.shows("Note   It starts *here*.").shows("pay(1)").press(".").shows("Stop   pay at app/till.py:4:5");
     Screen::run(&workspace, "symwalk").shows("continue main … main").press("\r").shows("Continuing a trail of 2 stops");

@@ -30,7 +30,6 @@ Exit status:
 pub const QUERY_EXAMPLES: &str = r#"Examples:
   symwalk query def src/app.py:120:9
   symwalk query hover Cart.total
-  
   symwalk query refs src/app.py:120:9 --lines | fzf
   vim -q <(symwalk query refs src/app.py:120:9 --lines)
   symwalk query refs src/app.py:120:9 --by-name

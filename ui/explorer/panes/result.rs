@@ -198,7 +198,7 @@ impl ResultPane {
 
     pub fn copy(&self, cx: &mut Context) {
         if self.has_list() {
-            cx.copy(&self.list.export(), &rich::count(self.list.len(), "hit"));
+            cx.copy(&self.list.export(), &rich::count(self.list.hit_count(), "hit"));
         } else {
             cx.copy(&self.text.to_copy(), "the text");
         }

@@ -13,11 +13,14 @@ use crate::explorer::work::{Job, Jobs};
 
 const KEPT: usize = 256;
 
+/// `None` for a file that has no outline.
+type Known = Option<Arc<Outline>>;
+
 #[derive(Default)]
 pub struct Outlines {
-    known: HashMap<Arc<Path>, Option<Arc<Outline>>>,
+    known: HashMap<Arc<Path>, Known>,
     /// One at a time, so that scrolling through a long list leaves no queue of files that are off screen again.
-    pending: Option<(Arc<Path>, Job<Option<Arc<Outline>>>)>,
+    pending: Option<(Arc<Path>, Job<Known>)>,
 }
 
 impl Outlines {
@@ -46,7 +49,7 @@ impl Outlines {
         }
     }
 
-    pub fn insert(&mut self, path: Arc<Path>, outline: Option<Arc<Outline>>) {
+    fn insert(&mut self, path: Arc<Path>, outline: Known) {
         if self.known.len() >= KEPT {
             self.known.clear();
         }

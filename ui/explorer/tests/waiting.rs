@@ -4,11 +4,17 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use symwalk::os::signals::Signal;
 
 use super::rig::{Rig, presses};
+use super::world::Fake;
 use crate::explorer::input::Input;
+use crate::explorer::panes::Prose;
 use crate::explorer::runtime::{self, Ending};
+use crate::explorer::store::Colours;
+use crate::explorer::work::Jobs;
 
 #[test]
 fn keys_typed_ahead_of_a_jump_act_where_it_lands() {
@@ -52,3 +58,21 @@ fn a_hover_that_nests_without_end_or_is_huge_is_shown_plainly() {
     Rig::shop("cart.py:7:15").keys("K").hover(&("* ".repeat(20_000) + "x")).shows("* * * * *");
     Rig::shop("cart.py:7:15").keys("K").hover(&"word ".repeat(1_000_000)).keys("K G").shows("more bytes are not shown");
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 40, ..ProptestConfig::default() })]
+    #[test]
+    fn markdown_of_any_shape_is_laid_out_in_proportion_to_its_length(
+        pieces in prop::collection::vec((prop::sample::select(&MARKS[..]), 1usize..400), 1..6),
+        width in 1u16..100,
+    ) {
+        let source: String = pieces.iter().map(|(mark, times)| mark.repeat(*times) + "x").collect();
+        let (mut prose, mut colours) = (Prose::markdown(&source, "a.py"), Colours::new(&Jobs::new(Fake::new(&[]))));
+        prose.wrap(width, &mut colours);
+        let bytes: usize = prose.lines().iter().flatten().map(|span| span.text.len() + 1).sum();
+        prop_assert!(bytes <= 400 * source.len(), "{bytes} bytes from {}", source.len());
+    }
+}
+
+const MARKS: [&str; 16] =
+    ["* ", "> ", "1. ", "- [", "](", "**", "_", "`", "```\n", "\n", "  ", "|a", "|-\n", "<b>", "---\n", "漢\t"];

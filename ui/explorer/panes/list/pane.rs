@@ -96,12 +96,12 @@ impl ListPane {
     }
 
     /// How many hits pass the filters.
-    pub fn len(&self) -> usize {
+    pub fn hit_count(&self) -> usize {
         self.tree.hits().len()
     }
 
     pub fn is_all_seen(&self) -> bool {
-        self.seen_count == self.len()
+        self.seen_count == self.hit_count()
     }
 
     pub fn filter(&self) -> &str {
@@ -362,7 +362,7 @@ impl ListPane {
             (!self.filter().is_empty()).then(|| span(format!("/{:.20}", self.filter()), Role::Key)),
             self.usage().map(|usage| span(format!("{usage}s only"), Role::Key)),
             (hidden > 0).then(|| span(format!("{hidden} hidden"), Role::Warning)),
-            (self.len() > 1).then(|| span(format!("seen {}/{}", self.seen_count, self.len()), Role::Dim)),
+            (self.hit_count() > 1).then(|| span(format!("seen {}/{}", self.seen_count, self.hit_count()), Role::Dim)),
         ];
         rich::joined(parts.into_iter().flatten(), " · ")
     }

@@ -64,8 +64,10 @@ pub struct Site {
 pub enum Children {
     Known(Vec<Arc<Row>>),
     /// Starts the job that finds them, when the row is first unfolded.
-    Lazy(Box<dyn Fn(&Jobs) -> Job<Fill> + Send + Sync>),
+    Lazy(Filler),
 }
+
+type Filler = Box<dyn Fn(&Jobs) -> Job<Fill> + Send + Sync>;
 
 /// A lazy row's children so far. A later fill replaces an earlier one.
 pub struct Fill {

@@ -202,7 +202,7 @@ impl ReadScreen {
         let is_in_source = self.focus == Focus::Source;
         let Some(list) = self.working_list(cx) else { return };
         let number = if is_in_source && list.is_on_unseen_hit() { None } else { list.step(direction, by_file) };
-        let total = list.len();
+        let total = list.hit_count();
         number.into_iter().for_each(|number| cx.notify(Role::Dim, format!("hit {number} of {total}")));
         if is_in_source && total > 0 {
             self.open_hit(cx);
@@ -246,7 +246,7 @@ impl ReadScreen {
     }
 
     fn begin_export(&mut self, cx: &mut Context) {
-        let Some(hits) = self.working_list(cx).map(|list| list.len()) else { return };
+        let Some(hits) = self.working_list(cx).map(|list| list.hit_count()) else { return };
         if hits == 0 {
             cx.notify(Role::Dim, "Every hit is hidden, so there is nothing to export.");
         } else if let Some((subject, tab)) = self.results.subject().zip(self.results.tab()) {

@@ -91,12 +91,12 @@ impl Message<'_> {
             Status::Answered(reply) => {
                 if reply.is_empty {
                     lines.push(self.empty(reply));
-                } else if let Some(usage) = pane.list().usage().filter(|_| pane.list().len() == 0) {
+                } else if let Some(usage) = pane.list().usage().filter(|_| pane.list().hit_count() == 0) {
                     lines.push(vec![span(
                         format!("No {usage}s. {} goes on to the next kind of use.", hint(Action::NextUsage)),
                         Role::Dim,
                     )]);
-                } else if pane.has_list() && pane.list().len() == 0 {
+                } else if pane.has_list() && pane.list().hit_count() == 0 {
                     let text = format!(
                         "Every hit is hidden: {} changes the filter, {} shows tests.",
                         hint(Action::Search),

@@ -144,7 +144,7 @@ impl ReadScreen {
             Purpose::Export => {
                 self.export = self.results.pane().map(|pane| {
                     let lines = pane.list().export();
-                    Export::start(text.into(), count(pane.list().len(), "hit"), move |_| lines.clone(), cx)
+                    Export::start(text.into(), count(pane.list().hit_count(), "hit"), move |_| lines.clone(), cx)
                 })
             }
         }

@@ -104,7 +104,7 @@ impl ReadScreen {
     }
 
     /// The selected item or hit, which the source pane shows without the reader going there.
-    fn to_preview(&mut self) -> Option<Target> {
+    fn choose_preview(&mut self) -> Option<Target> {
         match self.picker().map(Picker::goal) {
             Some(Some(Goal::Place(target) | Goal::Stop(_, target) | Goal::Trail(_, target))) => Some(target),
             Some(Some(Goal::Log(_))) => None,
@@ -174,7 +174,7 @@ impl Screen for ReadScreen {
             self.results.ask_where(|kind, pane| !pane.is_asked() && is_due(kind), cx);
             self.results.word(padded(rough.result(tab)).width, self.is_zoomed, cx);
         }
-        let preview = self.to_preview();
+        let preview = self.choose_preview();
         self.layout = self.lay_out(body, preview.is_some());
         self.navigator.source_mut().preview(preview, self.layout.source);
         self.navigator.source_mut().settle(self.layout.source, cx);
