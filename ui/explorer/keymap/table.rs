@@ -68,6 +68,7 @@ pub enum Action {
     HoverPane,
     SourcePane,
     Zoom,
+    Wrap,
     Edit,
     Mouse,
     Servers,
@@ -210,6 +211,7 @@ pub const SECTIONS: &[Section] = &[
             (Action::HoverPane, &["4"], "hover pane"),
             (Action::SourcePane, &["5"], "source pane"),
             (Action::Zoom, &["z"], "zoom the pane"),
+            (Action::Wrap, &["gW"], "wrap long lines, or cut them"),
         ],
     },
     Section {

@@ -131,3 +131,10 @@ fn awkward_text_fits_every_width_and_scroll_offset() {
     }
     assert_eq!(rig.resize(1, 1).screen(), "");
 }
+
+#[test]
+fn a_long_line_wraps_at_a_key_and_keeps_its_cursor_and_its_clicks() {
+    let mut rig = Rig::new(&[("a.py", &format!("{}漢end\nnext\n{}z", "a".repeat(33), "b ".repeat(5000)))], "a.py");
+    rig.resize(40, 10).hides("end").keys("gW").shows("↪漢end\n    2 next").click(8, 3).is_at("a.py:1:35");
+    assert_eq!(rig.keys("G $").painted(Role::Cursor), ["z"]);
+}

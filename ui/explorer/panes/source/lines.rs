@@ -7,6 +7,7 @@ use regex::Regex;
 use symwalk::seam::Range;
 
 use super::labels::Labels;
+use super::strips::Strip;
 use super::view::{View, gutter};
 use crate::explorer::paint::geometry::{rows, split_left};
 use crate::explorer::paint::glyph::{Column, Glyph};
@@ -24,8 +25,8 @@ pub struct Lines<'a> {
     pub colours: &'a Colours,
     /// The lines that stay on top.
     pub pinned: &'a [u32],
-    /// If only some lines are real, those.
-    pub known: Option<&'a [u32]>,
+    pub strips: &'a [Strip],
+    pub is_wrapped: bool,
     pub hits: &'a [Range],
     pub search: Option<&'a Regex>,
     pub labels: Option<&'a Labels>,
@@ -46,14 +47,12 @@ pub fn visible_bytes(document: &Document, line: u32, left: Column, cells: u16) -
 
 impl Lines<'_> {
     pub fn draw(&self, area: Rect, canvas: &mut Canvas) {
-        let lines = (self.view.top()..self.document.line_count()).take(area.height.into());
-        let lines = lines.filter(|line| self.known.is_none_or(|known| known.binary_search(line).is_ok()));
-        for (index, (row, line)) in area.rows().zip(lines).enumerate() {
+        for (index, (row, &strip)) in area.rows().zip(self.strips).enumerate() {
             match self.pinned.get(index) {
                 Some(&pinned) => self.draw_pinned(pinned, row, canvas),
                 None => {
-                    self.draw_line(line, row, canvas);
-                    self.draw_labels(line, row, canvas);
+                    self.draw_line(strip, row, canvas);
+                    self.draw_labels(strip, row, canvas);
                 }
             }
         }
@@ -67,17 +66,26 @@ impl Lines<'_> {
         });
     }
 
-    fn draw_line(&self, line: u32, row: Rect, canvas: &mut Canvas) {
-        let (document, left) = (self.document, self.view.left());
+    fn draw_line(&self, Strip { line, left }: Strip, row: Rect, canvas: &mut Canvas) {
+        let document = self.document;
         let (source, is_current) = (document.line(line), line == self.view.at().line);
-        let marks = self.marks(line, row.width);
+        let marks = self.marks(line, left, row.width);
         canvas.tinted(row, is_current.then_some(Role::CursorLine), |canvas| {
-            let row = self.draw_number(line, is_current, row, canvas);
+            let goes_on = self.is_wrapped && left.0 > 0;
+            let row = if goes_on {
+                split_left(row, gutter(document)).1
+            } else {
+                self.draw_number(line, is_current, row, canvas)
+            };
             if left.0 > 0 && !source.is_empty() {
-                canvas.text(Rect { x: row.x.saturating_sub(1), width: 1, ..row }, "‹", Role::Dim);
+                canvas.text(
+                    Rect { x: row.x.saturating_sub(1), width: 1, ..row },
+                    if goes_on { "↪" } else { "‹" },
+                    Role::Dim,
+                );
             }
             let edge = Column(left.0 + usize::from(row.width));
-            let may_be_cut = source.len() > usize::from(row.width) / 4;
+            let may_be_cut = !self.is_wrapped && source.len() > usize::from(row.width) / 4;
             let is_cut = may_be_cut && document.glyph_in(line, edge).is_some_and(|last| last.end() > edge);
             let row = if is_cut { canvas.right(row, &[span("›", Role::Dim)]) } else { row };
             let start = document.glyph_in(line, left).as_ref().map(Glyph::start).unwrap_or_default();
@@ -86,11 +94,11 @@ impl Lines<'_> {
         });
     }
 
-    fn marks(&self, line: u32, cells: u16) -> Vec<Mark> {
+    fn marks(&self, line: u32, left: Column, cells: u16) -> Vec<Mark> {
         let (document, mut marks) = (self.document, Vec::new());
         let mut hits = self.hits.iter().filter(|hit| hit.start.line == line).peekable();
         if hits.peek().is_some() || self.search.is_some() {
-            let shown = visible_bytes(document, line, self.view.left(), cells);
+            let shown = visible_bytes(document, line, left, cells);
             let [from, to] = [shown.start, shown.end].map(|byte| document.position(Spot { line, byte }));
             marks.extend(
                 hits.filter(|hit| hit.start <= to && hit.end >= from).map(|hit| (document.bytes(*hit), Role::Hit)),
@@ -120,11 +128,18 @@ impl Lines<'_> {
         canvas.text(row, &format!("{:digits$} ", line + 1), if is_current { Role::Title } else { Role::LineNumber })
     }
 
-    fn draw_labels(&self, line: u32, row: Rect, canvas: &mut Canvas) {
+    fn draw_labels(&self, Strip { line, left }: Strip, row: Rect, canvas: &mut Canvas) {
         for (spot, label) in self.labels.iter().flat_map(|labels| labels.all()).filter(|(spot, _)| spot.line == line) {
             let column = self.document.glyph_at(*spot).map_or(Column(0), |glyph| glyph.column);
-            // It starts in the gap before its name, which so stays legible.
-            let from = split_left(row, gutter(self.document) - 1 + rows(column.0.saturating_sub(self.view.left().0))).1;
+            let Some(cells) = column
+                .0
+                .checked_sub(left.0)
+                .filter(|cells| *cells < usize::from(row.width.saturating_sub(gutter(self.document))))
+            else {
+                continue;
+            };
+            // It ends in the gap before its name, which so stays legible.
+            let from = split_left(row, (gutter(self.document) + rows(cells)).saturating_sub(rows(label.len()))).1;
             canvas.clear(split_left(from, rows(label.len())).0);
             canvas.text(from, label, Role::Label);
         }

@@ -4,6 +4,7 @@ mod labels;
 mod lines;
 pub mod motion;
 mod pane;
+mod strips;
 mod view;
 
 pub use pane::{Dress, SourcePane, Stage};

@@ -11,6 +11,7 @@ use symwalk::tool::Cursor;
 use super::labels::Labels;
 use super::lines::{Lines, pinned_snippet, visible_bytes};
 use super::motion::{self, Moved};
+use super::strips::{self, Strip};
 use super::view::{View, gutter};
 use crate::explorer::context::Context;
 use crate::explorer::keymap::Action;
@@ -36,6 +37,7 @@ pub struct SourcePane {
     stage: Option<Stage>,
     search: Option<Regex>,
     shows_matches: bool,
+    is_wrapped: bool,
     labels: Option<Labels>,
     motion: Option<Job<Moved>>,
     /// With its title row.
@@ -134,6 +136,24 @@ impl SourcePane {
         }
     }
 
+    /// Gives whether long lines are now wrapped.
+    pub fn toggle_wrap(&mut self) -> bool {
+        self.is_wrapped = !self.is_wrapped;
+        self.is_wrapped
+    }
+
+    fn strips(&self, view: &View, document: &Document) -> Vec<Strip> {
+        let cells = self.area.width.saturating_sub(gutter(document));
+        let mut all = if self.is_wrapped {
+            strips::wrapped(document, view, cells, self.rows())
+        } else {
+            strips::cut(document, view, self.rows())
+        };
+        let known = self.stage.as_ref().and_then(|stage| stage.known.as_deref());
+        all.retain(|strip| known.is_none_or(|known| known.binary_search(&strip.line).is_ok()));
+        all
+    }
+
     pub fn act(&mut self, action: Action, cx: &mut Context) {
         let rows = self.rows();
         let Some((view, document)) =
@@ -208,18 +228,17 @@ impl SourcePane {
     fn show_labels(&mut self, cx: &mut Context) {
         let Some((view, document)) = self.shown().zip(self.document(cx)) else { return };
         let (cells, painted) = (self.area.width.saturating_sub(gutter(document) + 1), cx.colours.of(document));
-        let names = |line| {
-            let shown = visible_bytes(document, line, view.left(), cells);
+        let names = |Strip { line, left }| {
+            let shown = visible_bytes(document, line, left, cells);
             let starts =
                 text::identifiers(&document.line(line)[shown.clone()]).map(move |word| shown.start + word.start);
             let spots = starts.map(move |byte| Spot { line, byte }).filter(|spot| painted.is_a_name(*spot));
-            let is_in_window = |spot: &Spot| document.glyph_at(*spot).is_some_and(|glyph| glyph.column >= view.left());
+            let is_in_window = move |spot: &Spot| document.glyph_at(*spot).is_some_and(|glyph| glyph.column >= left);
             spots
                 .filter(|spot| document.word_at(*spot).is_some_and(|word| word.start == spot.byte))
                 .filter(is_in_window)
         };
-        let first = view.top() + self.pinned(cx).len() as u32;
-        match Vec::from_iter((first..view.lines(self.rows()).end).flat_map(names)) {
+        match Vec::from_iter(self.strips(view, document).into_iter().skip(self.pinned(cx).len()).flat_map(names)) {
             spots if spots.is_empty() => cx.notify(Role::Dim, "There are no names on screen."),
             spots => {
                 self.labels = Some(Labels::new(spots, document.spot(view.at()), |spot| {
@@ -259,7 +278,7 @@ impl SourcePane {
 
     /// The lines of the declarations that enclose the cursor and begin above the pane.
     fn pinned(&self, cx: &Context) -> Vec<u32> {
-        let Some(view) = self.shown().filter(|_| self.stage.is_none()) else { return Vec::new() };
+        let Some(view) = self.shown().filter(|_| self.stage.is_none() && !self.is_wrapped) else { return Vec::new() };
         let room = view.at().line.saturating_sub(view.top()).min((self.rows() / 8).min(2).into());
         let enclosing = cx.outlines.enclosing(view.path(), view.at());
         let mut lines: Vec<_> = enclosing.iter().map(|symbol| symbol.name_range.start.line).collect();
@@ -315,7 +334,8 @@ impl SourcePane {
             view,
             colours: &cx.colours,
             pinned: &self.pinned(cx),
-            known: self.stage.as_ref().and_then(|stage| stage.known.as_deref()),
+            strips: &self.strips(view, document),
+            is_wrapped: self.is_wrapped,
             hits: dress.hits,
             search: self.search.as_ref().filter(|_| self.shows_matches),
             labels: self.labels.as_ref(),

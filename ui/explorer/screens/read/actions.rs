@@ -101,6 +101,10 @@ impl ReadScreen {
                 cx.notify(Role::Dim, format!("Digits choose panes and are no counts. {key} goes to a line."));
             }
             Action::SourcePane => self.set_focus(Focus::Source),
+            Action::Wrap => {
+                let state = if self.navigator.source_mut().toggle_wrap() { "wrapped" } else { "cut" };
+                cx.notify(Role::Dim, format!("Long lines are {state}."));
+            }
             Action::Zoom => self.is_zoomed = !self.is_zoomed,
             Action::Edit => {
                 let shown = self.navigator.source().shown();
