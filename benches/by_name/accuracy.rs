@@ -9,29 +9,8 @@ use symwalk::tool::Cursor;
 
 use crate::Fallible;
 use crate::sample::Project;
+use crate::share::Share;
 use crate::truth::{Case, Place, Truth, ask, covers};
-
-#[derive(Default)]
-struct Share {
-    part: usize,
-    whole: usize,
-}
-
-impl Share {
-    fn add(&mut self, part: usize, whole: usize) {
-        *self = Self { part: self.part + part, whole: self.whole + whole };
-    }
-
-    fn count(&mut self, holds: bool) {
-        self.add(holds.into(), 1);
-    }
-}
-
-impl std::fmt::Display for Share {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:.1}%", 100.0 * self.part as f64 / self.whole as f64)
-    }
-}
 
 pub fn print_header() {
     println!(

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod sample;
+mod share;
 mod speed;
 mod truth;
 

@@ -92,8 +92,8 @@ impl Bare {
         let mut command = lab.command(words[0], root);
         command.args(&words[1..]);
         let mut bare = Self { piped: Piped::start(command)?, root: root.into(), server: server.clone() };
-        bare.request("initialize", json!({"rootUri": Uri::from_path(root), "capabilities": {}, "initializationOptions": server.settings["initializationOptions"]}))?;
-        bare.send(json!({"method": "initialized", "params": {}}))?;
+        bare.piped.request("initialize", json!({"rootUri": Uri::from_path(root), "capabilities": {}, "initializationOptions": server.settings["initializationOptions"]}))?;
+        bare.piped.notify(json!({"method": "initialized", "params": {}}))?;
         Ok(bare)
     }
 
@@ -111,33 +111,9 @@ impl Bare {
             Operation::Hover => "textDocument/hover",
         };
         let began = Instant::now();
-        self.send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}))?;
-        let (result, arrived) = self.request(method, place)?;
-        self.send(json!({"method": "textDocument/didClose", "params": {"textDocument": {"uri": uri}}}))?;
+        self.piped.notify(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}))?;
+        let (result, arrived) = self.piped.request(method, place)?;
+        self.piped.notify(json!({"method": "textDocument/didClose", "params": {"textDocument": {"uri": uri}}}))?;
         Ok(Reply { ms: ms(arrived - began), locations: result.as_array().map_or(1, Vec::len) })
-    }
-
-    fn send(&mut self, mut message: Value) -> Result<()> {
-        message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
-        self.piped.send(&format!("Content-Length: {}\r\n\r\n{body}", body.len()))
-    }
-
-    /// The result, and when its last byte arrived.
-    fn request(&mut self, method: &str, params: Value) -> Result<(Value, Instant)> {
-        self.send(json!({"id": 1, "method": method, "params": params}))?;
-        loop {
-            let header = self.piped.line()?;
-            let Some(length) = header.strip_prefix("Content-Length:") else { continue };
-            while !self.piped.line()?.trim().is_empty() {}
-            let body = self.piped.bytes(length.trim().parse()?)?;
-            let arrived = Instant::now();
-            let mut message: Value = serde_json::from_slice(&body)?;
-            match (message.get("method"), message.get("id")) {
-                (None, _) => return Ok((message["result"].take(), arrived)),
-                (Some(_), Some(id)) => self.send(json!({"id": id, "result": null}))?,
-                (Some(_), None) => {}
-            }
-        }
     }
 }

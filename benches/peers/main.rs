@@ -7,6 +7,7 @@ mod lab;
 mod process;
 mod queries;
 mod report;
+mod rpc;
 mod screens;
 mod terminal;
 mod wide;
