@@ -16,8 +16,8 @@ use crate::truth::{Case, Site, Truth};
 
 pub fn print_header() {
     println!(
-        "| Project | Server | Tree | Functions | Sites | Found | Wrong | Found by name | Wrong by name |\n\
-         |---|---|---|---|---|---|---|---|---|"
+        "| Project | Server | Tree | Functions | Sites | Found | Wrong | Not judged | Found by name | Wrong by name |\n\
+         |---|---|---|---|---|---|---|---|---|---|"
     );
 }
 
@@ -29,12 +29,12 @@ pub async fn print_rows(project: &Project, truth: &Truth, misses: bool) -> Resul
     for direction in [Direction::Callers, Direction::Callees] {
         let start = format!("| {} | {} | {} | {}", project.name(), truth.server, direction.noun(), truth.cases.len());
         if truth.cases.iter().all(|case| expected(case, direction).is_none()) {
-            println!("{start} | the server lacks outgoingCalls | | | | |");
+            println!("{start} | the server lacks outgoingCalls | | | | | |");
             continue;
         }
-        let (found, wrong) = scorer.score(direction, Mode::Complete).await;
-        let (found_by_name, wrong_by_name) = scorer.score(direction, Mode::ByName).await;
-        println!("{start} | {} | {found} | {wrong} | {found_by_name} | {wrong_by_name} |", found.whole);
+        let (found, wrong, unjudged) = scorer.score(direction, Mode::Complete).await;
+        let (found_by_name, wrong_by_name, _) = scorer.score(direction, Mode::ByName).await;
+        println!("{start} | {} | {found} | {wrong} | {unjudged} | {found_by_name} | {wrong_by_name} |", found.whole);
     }
     host.shutdown().await;
     Ok(())
@@ -62,9 +62,10 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// The share of the hierarchy's sites that are given, and the share of the direct calls that it lacks.
-    async fn score(&self, direction: Direction, mode: Mode) -> (Share, Share) {
-        let (mut found, mut wrong) = (Share::default(), Share::default());
+    /// The share of the hierarchy's sites that are given, the share of the direct calls that it lacks, and how many
+    /// direct calls it cannot judge.
+    async fn score(&self, direction: Direction, mode: Mode) -> (Share, Share, usize) {
+        let (mut found, mut wrong, mut unjudged) = (Share::default(), Share::default(), 0);
         for case in &self.truth.cases {
             let Some(theirs) = expected(case, direction) else { continue };
             let title = format!("{mode:?} {} of {} at {}", direction.noun(), case.function.word, case.function.place());
@@ -72,22 +73,44 @@ impl Scorer<'_> {
                 eprintln!("{title}: {}", error.headline());
                 Vec::new()
             });
-            for site in theirs {
-                let is_found = ours.iter().any(|own| self.is_same(&own.site, site));
+            // pyright gives one site several callees, such as a property's getter and its setter.
+            for same in theirs.chunk_by(|a, b| (&a.file, a.range) == (&b.file, b.range)) {
+                let is_found = same.iter().any(|site| ours.iter().any(|own| self.is_same(&own.site, site)));
                 found.count(is_found);
                 if self.misses && !is_found {
-                    println!("missed: {title}: {}", self.show(site));
+                    println!("missed: {title}: {}", self.show(&same[0]));
                 }
             }
             for Given { site, .. } in ours.iter().filter(|own| own.is_direct) {
                 let is_wrong = !theirs.iter().any(|their| self.is_same(site, their));
+                if is_wrong && self.is_beyond_hierarchy(site) {
+                    unjudged += 1;
+                    continue;
+                }
                 wrong.count(is_wrong);
                 if self.misses && is_wrong {
                     println!("wrong: {title}: {}", self.show(site));
                 }
             }
         }
-        (found, wrong)
+        (found, wrong, unjudged)
+    }
+
+    /// rust-analyzer's outgoing calls leave out a macro, and all that is among its arguments.
+    fn is_beyond_hierarchy(&self, site: &Site) -> bool {
+        let text = &self.project.files[&site.file];
+        let (before, after) = text.as_str().split_at(text.offset(site.range.end).0);
+        let mut depth = 0;
+        let opens_macro = |(at, byte): (usize, u8)| {
+            depth += i32::from(b")]}".contains(&byte)) - i32::from(b"([{".contains(&byte));
+            let is_open = depth < 0;
+            depth = depth.max(0);
+            is_open && before[..at].strip_suffix('!').is_some_and(|name| name.ends_with(char::is_alphanumeric))
+        };
+        let function = before.rfind(" fn ").unwrap_or(0);
+        self.truth.server == "rust-analyzer"
+            && site.callee.is_some()
+            && (after.starts_with('!') || before.bytes().enumerate().skip(function).rev().any(opens_macro))
     }
 
     async fn given(&self, of: &Sample, direction: Direction, mode: &Mode) -> std::result::Result<Vec<Given>, Error> {
@@ -112,10 +135,15 @@ impl Scorer<'_> {
     /// Some servers give the receiver along with the name, so only the ends are compared.
     fn is_same(&self, ours: &Site, theirs: &Site) -> bool {
         let is_same_callee = ours.callee.iter().zip(&theirs.callee).all(|((file, name), (their_file, their_name))| {
-            // In C, a prototype stands for its body.
-            let is_prototype = self.truth.server == "clangd"
-                && self.project.files[file].slice(*name) == self.project.files[their_file].slice(*their_name);
-            is_prototype || (file == their_file && name.start.line == their_name.start.line)
+            // A prototype or an overload's signature stands for the body.
+            let may_be_signature = match self.truth.server.as_str() {
+                "clangd" => true,
+                "pyright" | "typescript-language-server" => file == their_file && their_name.start < name.start,
+                _ => false,
+            };
+            let is_namesake =
+                self.project.files[file].slice(*name) == self.project.files[their_file].slice(*their_name);
+            (may_be_signature && is_namesake) || (file == their_file && name.start.line == their_name.start.line)
         });
         ours.file == theirs.file && ours.range.end == theirs.range.end && is_same_callee
     }

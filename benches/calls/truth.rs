@@ -134,14 +134,20 @@ impl<'a> Client<'a> {
     /// `None` unless the server finds a function declared there.
     fn case(&mut self, function: Sample) -> Result<Option<Case>> {
         let place = json!({"textDocument": {"uri": self.open(&function.file)?}, "position": function.position});
-        let item = self.piped.request("textDocument/prepareCallHierarchy", place)?.0[0].clone();
-        if !self.name_of(&item).is_some_and(|(file, name)| file == function.file && name.start == function.position) {
+        let (items, _) = self.piped.request("textDocument/prepareCallHierarchy", place)?;
+        // A function with overloads is several items.
+        let items = items.as_array().cloned().unwrap_or_default();
+        let mut names = items.iter().filter_map(|item| self.name_of(item));
+        if !names.any(|(file, name)| file == function.file && name.start == function.position) {
             return Ok(None);
         }
-        let (incoming, _) = self.piped.request("callHierarchy/incomingCalls", json!({"item": item}))?;
-        let (outgoing, _) = self.piped.request("callHierarchy/outgoingCalls", json!({"item": item}))?;
+        let (mut incoming, mut outgoing) = (Vec::new(), Vec::new());
+        for item in items {
+            incoming.push(self.piped.request("callHierarchy/incomingCalls", json!({"item": item}))?.0);
+            outgoing.push(self.piped.request("callHierarchy/outgoingCalls", json!({"item": item}))?.0);
+        }
         let incoming = sites(&incoming, |call| Some((self.name_of(&call["from"])?.0, None)));
-        let has_outgoing = outgoing.is_array();
+        let has_outgoing = outgoing.iter().any(Value::is_array);
         let outgoing = sites(&outgoing, |call| Some((function.file.clone(), Some(self.name_of(&call["to"])?))));
         // Null means that nothing is called, except from a clangd before version 20, which lacks the request.
         let outgoing = (has_outgoing || self.name != "clangd").then_some(outgoing);
@@ -157,9 +163,9 @@ impl<'a> Client<'a> {
 }
 
 /// `place` gives a call's file and callee, or nothing to leave the call out.
-fn sites(calls: &Value, place: impl Fn(&Value) -> Option<(PathBuf, Option<(PathBuf, Range)>)>) -> Vec<Site> {
+fn sites(answers: &[Value], place: impl Fn(&Value) -> Option<(PathBuf, Option<(PathBuf, Range)>)>) -> Vec<Site> {
     let mut sites = BTreeSet::new();
-    for call in calls.as_array().into_iter().flatten() {
+    for call in answers.iter().filter_map(Value::as_array).flatten() {
         let Some((file, callee)) = place(call) else { continue };
         let ranges = Vec::<Range>::deserialize(&call["fromRanges"]).unwrap_or_default();
         sites.extend(ranges.into_iter().map(|range| Site { file: file.clone(), range, callee: callee.clone() }));
