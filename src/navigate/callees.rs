@@ -21,9 +21,14 @@ struct Resolved {
 }
 
 impl Resolved {
-    fn new(mentioned: Mentioned, is_confirmed: bool, survey: &Survey, root: Option<&Path>) -> Self {
+    fn new(mut mentioned: Mentioned, is_confirmed: bool, survey: &Survey, root: Option<&Path>) -> Self {
         let is_inside = |item: &&Item| root.is_none_or(|root| is_in_project(&item.file, root));
-        let overriders = mentioned.meant.iter().filter(is_inside).flat_map(|item| survey.overriders(item));
+        let meant = mentioned.meant.as_ref().filter(is_inside);
+        if meant.is_some_and(|item| survey.is_getter(item)) {
+            mentioned.site.usage = Usage::Call;
+        }
+        let overriders =
+            meant.filter(|_| !mentioned.site.is_exact).into_iter().flat_map(|item| survey.overriders(item));
         Self { overriders: overriders.map(|item| (item, false)).collect(), mentioned, is_confirmed }
     }
 }

@@ -137,22 +137,28 @@ pub fn heirs(project: &ProjectFiles, name: &str) -> IndexMap<Location, (String, 
     locations
 }
 
-/// The types that have a method of each name that an interface lists.
-pub fn with_its_methods(project: &ProjectFiles, interface: &Found) -> Vec<Location> {
+/// The names of the methods that an interface lists. The longest name is likely the rarest, and comes last.
+pub fn method_names(project: &ProjectFiles, interface: &Found) -> Vec<String> {
     let outline = project.text(&interface.file).and_then(|text| Outline::of(project.grammar, &text, project.cancel));
     let symbols = outline.map(|outline| outline.symbols).unwrap_or_default();
     let own = symbols.iter().position(|symbol| symbol.name_range == interface.range);
     let methods = symbols.iter().filter(|symbol| own.is_some() && symbol.parent == own && symbol.kind == Kind::Method);
-    let mut methods: Vec<_> = methods.map(|method| method.name.as_str()).collect();
-    // The longest name is likely the rarest, and only the folders that have it are searched for the others.
-    methods.sort_by_key(|name| name.len());
+    let mut methods: Vec<_> = methods.map(|method| method.name.clone()).collect();
+    methods.sort_by_key(String::len);
+    methods
+}
+
+/// The types that have a method of each name that an interface lists.
+pub fn with_its_methods(project: &ProjectFiles, interface: &Found) -> Vec<Location> {
+    let mut methods = method_names(project, interface);
+    // Only the folders that have the rarest name are searched for the others.
     let Some(rarest) = methods.pop() else {
         project.note(Note::NoMethods(interface.name.to_string()));
         return Vec::new();
     };
     let owner =
         |found: &Found| Some((found.file.parent().map(Path::to_owned)?, found.declaration.as_ref()?.owner.clone()?));
-    let mut types: Vec<_> = bodies(project, rarest, Level::Member).iter().filter_map(owner).collect();
+    let mut types: Vec<_> = bodies(project, &rarest, Level::Member).iter().filter_map(owner).collect();
     types.sort();
     types.dedup();
     let mut implementers = Vec::new();

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::Kind;
 use super::implementations;
 use super::mention::Declaration;
-use super::project::{Found, ProjectFiles};
+use super::project::{File, Found, ProjectFiles};
 use super::site::Level;
 use crate::text::whole_words;
 
@@ -25,8 +25,8 @@ fn owner(found: &Found) -> &str {
     method(found).and_then(|own| own.owner.as_deref()).unwrap_or_default()
 }
 
-fn types_named(project: &ProjectFiles, name: &str) -> Vec<Found> {
-    let mut found = project.declarations(project.files(), name);
+fn types_named(project: &ProjectFiles, files: &[File], name: &str) -> Vec<Found> {
+    let mut found = project.declarations(files, name);
     found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.kind.is_type()));
     found
 }
@@ -38,7 +38,7 @@ fn namesakes(project: &ProjectFiles, of: &Found) -> Vec<Found> {
     found
 }
 
-fn is_abstract(found: &Found) -> bool {
+pub fn is_abstract(found: &Found) -> bool {
     method(found).is_some_and(|own| own.body_start.is_none())
 }
 
@@ -49,18 +49,12 @@ pub fn bases(project: &ProjectFiles, of: &Found) -> Vec<Found> {
         return others;
     }
     if project.rules.structural {
-        others
-            .retain(|other| is_abstract(other) && !is_abstract(of) && shaped_like(project, other).contains(owner(of)));
+        others.retain(|other| {
+            is_abstract(other) && !is_abstract(of) && !shaped_like(project, other, vec![of.clone()]).is_empty()
+        });
         return others;
     }
-    let mut ancestors = IndexSet::from([owner(of).to_owned()]);
-    for next in 0..MAX_ANCESTORS {
-        let Some(name) = ancestors.get_index(next) else { break };
-        let types = types_named(project, name);
-        ancestors.extend(
-            types.iter().flat_map(|found| &found.declaration).flat_map(|own| &own.links).map(|link| link.name.clone()),
-        );
-    }
+    let ancestors = ancestors(project, of);
     // A block of methods names its trait itself.
     let is_implemented = |base: &str| {
         let is_written = project.text(&of.file).is_some_and(|text| whole_words(text.as_str(), base).next().is_some());
@@ -78,14 +72,37 @@ fn range_of(project: &ProjectFiles, found: &Found, link: &super::mention::Link) 
     Some(project.text(&found.file)?.range_of(link.at..link.at + link.name.len()))
 }
 
-/// The names of the types that have every method of an interface, given one of those methods.
-fn shaped_like(project: &ProjectFiles, method: &Found) -> HashSet<String> {
-    let interface = method.enclosing_type.as_ref().and_then(|link| project.follow(&method.file, link));
-    let types = interface.map(|interface| implementations::with_its_methods(project, &interface)).unwrap_or_default();
-    let name = |location: &crate::seam::Location| {
-        Some(project.text(&location.uri.to_path()?.into())?.slice(location.range).to_owned())
-    };
-    types.iter().filter_map(name).collect()
+/// The name of a method's type, then those of the types that it derives from or embeds.
+fn ancestors(project: &ProjectFiles, of: &Found) -> IndexSet<String> {
+    let mut ancestors = IndexSet::from([owner(of).to_owned()]);
+    for next in 0..MAX_ANCESTORS {
+        let Some(name) = ancestors.get_index(next) else { break };
+        let near = if next == 0 { types_named(project, &project.files_beside(&of.file), name) } else { Vec::new() };
+        let types = if near.is_empty() { types_named(project, project.files(), name) } else { near };
+        ancestors.extend(
+            types.iter().flat_map(|found| &found.declaration).flat_map(|own| &own.links).map(|link| link.name.clone()),
+        );
+    }
+    ancestors
+}
+
+/// Keeps the candidates whose types have every method of the interface that lists `listed`, or embed types that do.
+fn shaped_like(project: &ProjectFiles, listed: &Found, candidates: Vec<Found>) -> Vec<Found> {
+    let interface = listed.enclosing_type.as_ref().and_then(|link| project.follow(&listed.file, link));
+    let Some(interface) = interface else { return Vec::new() };
+    let mut candidates = Vec::from_iter(candidates.into_iter().map(|found| (ancestors(project, &found), found)));
+    for name in implementations::method_names(project, &interface).iter().rev() {
+        if candidates.is_empty() {
+            break;
+        }
+        let methods = project.declarations(project.files(), name);
+        candidates.retain(|(ancestors, candidate)| {
+            // Another package may have a type of the same name.
+            let is_namesake = |it: &Found| owner(it) == owner(candidate) && it.file.parent() != candidate.file.parent();
+            methods.iter().any(|it| ancestors.contains(owner(it)) && !is_namesake(it))
+        });
+    }
+    candidates.into_iter().map(|(_, found)| found).collect()
 }
 
 /// The project's methods that a call of this one may reach in its place.
@@ -94,7 +111,7 @@ pub fn overriders(project: &ProjectFiles, of: &Found) -> Vec<Found> {
     others.retain(|other| !is_abstract(other));
     let heirs: HashSet<_> = match project.rules.structural {
         _ if others.is_empty() => return others,
-        true if is_abstract(of) => shaped_like(project, of),
+        true if is_abstract(of) => return shaped_like(project, of, others),
         true => HashSet::new(),
         false => implementations::heirs(project, owner(of)).into_values().map(|(heir, _)| heir).collect(),
     };

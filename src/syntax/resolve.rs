@@ -45,6 +45,8 @@ pub struct Resolver<'a> {
     steps: Cell<usize>,
     /// The mentions being resolved, from the one that was asked about.
     trail: RefCell<Vec<Found>>,
+    /// The mention that was asked about is a member that no type of its receiver declares.
+    is_unheld: Cell<bool>,
 }
 
 fn flagged(found: &Found, test: impl Fn(&Declaration) -> bool) -> bool {
@@ -61,13 +63,57 @@ fn is_prototype(found: &Found) -> bool {
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a ProjectFiles<'a>) -> Self {
-        Self { project, ranker: Ranker::new(project), steps: Cell::new(0), trail: RefCell::default() }
+        Self {
+            project,
+            ranker: Ranker::new(project),
+            steps: Cell::new(0),
+            trail: RefCell::default(),
+            is_unheld: Cell::new(false),
+        }
     }
 
     /// Like [`Resolver::resolve`], for one that has resolved other mentions.
     pub fn resolve_afresh(&self, mention: &Found) -> Meaning {
         self.steps.set(0);
+        self.is_unheld.set(false);
         self.resolve(mention)
+    }
+
+    /// Whether `meant`, which was just found for a member, only shares its name with something outside the project.
+    pub fn is_namesake(&self, mention: &Found, meant: &[Found]) -> bool {
+        if !self.is_unheld.get() || mention.access != Access::Member || mention.receiver.is_empty() {
+            return false;
+        }
+        self.steps.set(0);
+        let has_member = meant.iter().any(|found| flagged(found, |own| own.level == Level::Member));
+        let is_on_value = |link: &Link| {
+            matches!(self.follow(&mention.file, Some(link)), Meaning::Declared(found)
+                if flagged(&found[0], |own| own.kind.is_data() && own.level != Level::Local && !own.links.is_empty()))
+        };
+        mention
+            .receiver
+            .iter()
+            .all(|link| self.is_foreign(&mention.file, link, meant) || (!has_member && is_on_value(link)))
+    }
+
+    /// Whether the thing at `link` has a type from outside the project, to which none of `members` was added.
+    fn is_foreign(&self, file: &File, link: &Link, members: &[Found]) -> bool {
+        let is_extended = members.iter().any(|found| flagged(found, |own| own.owner.as_ref() == Some(&link.name)));
+        let Some(mention) = self.project.follow(file, link).filter(|_| self.steps.get() < MAX_STEPS) else {
+            return false;
+        };
+        // A function may give back the project's own value, but a constructor does not.
+        let shows_type = !is_extended && (!mention.is_called || link.name.starts_with(char::is_uppercase));
+        link.is_super
+            || match self.resolve(&mention) {
+                Meaning::Foreign(_) => shows_type,
+                Meaning::Guessed(found) => found.is_empty() && mention.is_bare() && shows_type,
+                Meaning::Declared(found) => flagged(&found[0], |own| {
+                    !own.kind.is_type()
+                        && own.links.first().is_some_and(|link| self.is_foreign(&found[0].file, link, members))
+                }),
+                Meaning::Module(_) => false,
+            }
     }
 
     pub fn resolve(&self, mention: &Found) -> Meaning {
@@ -332,6 +378,9 @@ impl<'a> Resolver<'a> {
         if found.first().is_some_and(is_owned) {
             found.retain(is_owned);
             return self.complete(found);
+        }
+        if self.trail.borrow().len() == 1 {
+            self.is_unheld.set(true);
         }
         // On the way to a type, a member that a known type lacks is the language's own, such as `unwrap`.
         if !owners.is_empty() && !self.is_asked(mention) { Meaning::NOTHING } else { self.settle(found) }

@@ -31,6 +31,8 @@ pub struct Rules {
     pub uses: RuleTable<Uses>,
     /// The names of the methods that a call of their type runs.
     pub constructors: Vec<String>,
+    /// Whether a call of `super` runs the constructor of the base.
+    pub super_constructs: bool,
     /// The nodes that import, each with its part of the module's path.
     pub import_paths: RuleTable<Option<Selector>>,
     /// Whether an import that gives no name declares the end of its path.
@@ -183,6 +185,9 @@ pub struct Declares {
     /// The body is elsewhere.
     #[serde(default)]
     pub prototype: bool,
+    /// It is a function that runs when its name is read.
+    #[serde(default)]
+    pub getter: bool,
     /// It may only be filling in a member that is declared elsewhere.
     #[serde(default)]
     pub tentative: bool,

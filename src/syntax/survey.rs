@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::answer::name_at;
 use super::grammar::Grammar;
-use super::mention::{Access, Declaration};
+use super::mention::{Access, Declaration, Span};
 use super::project::{Found, ProjectFiles};
 use super::regions::Regions;
 use super::resolve::{Meaning, Resolver};
@@ -17,7 +17,7 @@ use super::site::Level;
 use super::usage::{Item, Use};
 use super::{Kind, Usage, lineage};
 use crate::seam::Position;
-use crate::text::identifiers;
+use crate::text::{identifiers, is_identifier_char};
 
 /// Words that stand before a bracket and call nothing.
 const CONTROL: [&str; 18] = [
@@ -38,7 +38,7 @@ pub struct Survey<'a> {
 pub struct Mentioned {
     pub name: String,
     pub site: Use,
-    /// `None` if the project declares no such thing.
+    /// `None` if the project declares no such thing, or if a value may be one of several.
     pub meant: Option<Item>,
 }
 
@@ -66,6 +66,24 @@ fn is(found: &Found, test: impl Fn(&Declaration) -> bool) -> bool {
     found.declaration.as_deref().is_some_and(test)
 }
 
+fn is_getter(found: &Found) -> bool {
+    is(found, |own| own.is(|rule| rule.getter))
+}
+
+/// A declaration's bytes, and the deeper lines after them. Where no bracket closes a body, the excerpt that was parsed
+/// may have left out its end.
+fn with_indented_lines(source: &str, item: Span, grammar: &Grammar) -> Span {
+    let mut prose = Regions::of(grammar.opaque(), &source[item.start..]);
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let own = indent(&source[source[..item.start].rfind('\n').map_or(0, |at| at + 1)..]);
+    let mut starts = source[item.end..].match_indices('\n').map(|(at, _)| item.end + at + 1);
+    let is_outside = |&at: &usize| {
+        let depth = indent(&source[at..]);
+        depth <= own && source[at + depth..].starts_with(is_identifier_char) && !prose.hold(at + depth - item.start)
+    };
+    item.start..starts.find(is_outside).unwrap_or(source.len())
+}
+
 impl<'a> Survey<'a> {
     pub(super) fn new(project: &'a ProjectFiles<'a>) -> Self {
         project.keep_texts();
@@ -87,6 +105,9 @@ impl<'a> Survey<'a> {
     /// Best first. The flag says that they are one thing.
     fn candidates(&self, found: &Found) -> (Vec<Found>, bool) {
         match self.resolver.resolve_afresh(found) {
+            Meaning::Declared(meant) | Meaning::Guessed(meant) if self.resolver.is_namesake(found, &meant) => {
+                (Vec::new(), true)
+            }
             Meaning::Declared(found) => (found, true),
             Meaning::Guessed(found) => (found, false),
             Meaning::Module(_) | Meaning::Foreign(_) => (Vec::new(), true),
@@ -147,7 +168,42 @@ impl<'a> Survey<'a> {
     /// The type whose calls run this constructor.
     pub fn constructed(&self, of: &Item) -> Option<Item> {
         let found = self.found_item(of).filter(|_| self.is_constructor(of))?;
-        item(&self.project.follow(&found.file, found.enclosing_type.as_ref()?)?).filter(|made| made != of)
+        let named = self.project.follow(&found.file, found.enclosing_type.as_ref()?)?;
+        // A constructor that is written outside its class only mentions the class.
+        item(&named).or_else(|| item(self.candidates(&named).0.first()?)).filter(|made| made != of)
+    }
+
+    /// Where the types that derive from `base` run its constructor by calling `super`.
+    fn super_calls(&self, base: &Item) -> Vec<Use> {
+        let (project, mut calls) = (self.project, Vec::new());
+        for named in project.search(project.files(), &base.name) {
+            let is_base = || self.candidates(&named).0.first().and_then(item).as_ref() == Some(base);
+            let Some(heir) = named.heir.as_ref().filter(|_| is_base()) else { continue };
+            let supers = project.rules.supers.iter();
+            let supers = supers.flat_map(|word| project.search(std::slice::from_ref(&named.file), word));
+            let is_in_heir = |found: &Found| found.enclosing_type.as_ref().is_some_and(|own| own.name == heir.name);
+            calls.extend(supers.filter(|found| found.is_called && is_in_heir(found)).map(|found| self.use_of(&found)));
+        }
+        calls
+    }
+
+    /// Whether reading an item's name runs it.
+    pub fn is_getter(&self, item: &Item) -> bool {
+        self.found_item(item).is_some_and(|found| is_getter(&found))
+    }
+
+    /// Whether an item is a method with no body of its own.
+    pub fn is_abstract(&self, item: &Item) -> bool {
+        self.found_item(item).is_some_and(|found| lineage::is_abstract(&found))
+    }
+
+    /// Where the names are written that these imports give to what they import.
+    pub fn renamed_uses(&self, imports: &[Use]) -> Vec<Use> {
+        let imports = imports.iter().filter_map(|import| self.found(&import.within.file, import.range.start));
+        let is_import = |found: Found| is(&found, |own| own.kind == Kind::Import);
+        let renamed = imports.flat_map(|import| self.renamings(&import));
+        let bound = renamed.filter(|found| found.binding.is_some_and(|index| is_import(found.sibling(index))));
+        bound.map(|found| self.use_of(&found)).collect()
     }
 
     fn is_constructor(&self, item: &Item) -> bool {
@@ -160,6 +216,9 @@ impl<'a> Survey<'a> {
         if let Some(made) = self.constructed(of) {
             let calls = self.users_by_its_name(&made).sure.into_iter().filter(|(site, _)| site.usage == Usage::Call);
             users.sure.extend(calls);
+            if self.project.rules.super_constructs {
+                users.sure.extend(self.super_calls(&made).into_iter().map(|site| (site, None)));
+            }
         }
         users
     }
@@ -180,7 +239,7 @@ impl<'a> Survey<'a> {
         all.extend(Vec::from_iter(all.iter().flat_map(|found| self.renamings(found))));
         let (bases, mut known) = (lineage::bases(self.project, &target), HashMap::new());
         for found in all.iter().filter(|found| !found.is_quoted && found.access != Access::Argument) {
-            let site = self.use_of(found);
+            let mut site = self.use_of(found);
             if !matches!(site.usage, Usage::Call | Usage::Read) || self.project.cancel.reason().is_some() {
                 continue;
             }
@@ -200,13 +259,16 @@ impl<'a> Survey<'a> {
             let (meant, is_one) = known
                 .entry(key)
                 .or_insert_with(|| if is_plain { (vec![target.clone()], true) } else { self.candidates(found) });
+            if *is_one && is_getter(&target) {
+                site.usage = Usage::Call;
+            }
             let likeliest = &meant[..meant.len().min(if *is_one { usize::MAX } else { 1 })];
             // A field or a variable of the same name is more likely than a method that is not called.
             let is_doubtful_value = !*is_one && site.usage == Usage::Read;
             if likeliest.iter().any(|it| it.is(&target)) && !is_doubtful_value {
                 users.sure.push((site, None));
             } else if let Some(base) =
-                bases.iter().find(|base| likeliest.iter().any(|it| it.is(base)) && !is_doubtful_value)
+                bases.iter().find(|base| likeliest.iter().any(|it| it.is(base)) && !is_doubtful_value && !site.is_exact)
             {
                 users.sure.push((site, item(base)));
             } else if site.usage == Usage::Call && meant.iter().any(|it| it.is(&target)) {
@@ -229,7 +291,8 @@ impl<'a> Survey<'a> {
     /// constructors.
     pub fn mentioned(&self, by: &Item) -> Vec<Mentioned> {
         let (Some(found), Some(text)) = (self.found_item(by), self.project.text(&by.file)) else { return Vec::new() };
-        let span = found.declaration.as_ref().map_or(0..0, |own| own.item.clone());
+        let whole = |own: &Declaration| with_indented_lines(text.as_str(), own.item.clone(), self.project.grammar);
+        let span = found.declaration.as_deref().map_or(0..0, whole);
         let names = Vec::from_iter(self.function_names(text.as_str().get(span.clone()).unwrap_or_default()));
         let mut all: Vec<_> = names
             .par_iter()
@@ -244,13 +307,18 @@ impl<'a> Survey<'a> {
             |within: &Item| within == by || (self.is_constructor(within) && within.owner.as_ref() == Some(&by.name));
         let mut known = HashMap::new();
         let mentioned = |found: &Found| {
-            let site = Some(self.use_of(found))
+            let mut site = Some(self.use_of(found))
                 .filter(|site| matches!(site.usage, Usage::Call | Usage::Read) && is_own(&site.within))?;
             let key = (found.name.clone(), found.binding, (!found.is_bare()).then_some(found.at));
             let (meant, is_one) = known.entry(key).or_insert_with(|| self.candidates(found));
-            let meant = meant.first().and_then(item);
-            let is_function = *is_one && meant.as_ref().is_some_and(|it| it.kind.is_some_and(Kind::is_function));
-            (site.usage == Usage::Call || is_function).then(|| Mentioned { name: found.name.to_string(), site, meant })
+            if *is_one && meant.first().is_some_and(is_getter) {
+                site.usage = Usage::Call;
+            }
+            let (is_call, may_be_function) =
+                (site.usage == Usage::Call, meant.iter().any(|it| is(it, |own| own.kind.is_function())));
+            // Only a server can tell whether a doubtful name that is not called is a function.
+            let meant = meant.first().filter(|_| is_call || *is_one).and_then(item);
+            (is_call || may_be_function).then(|| Mentioned { name: found.name.to_string(), site, meant })
         };
         all.iter().filter_map(mentioned).collect()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::grammar::Grammar;
 use super::kind::{Kind, Usage};
-use super::mention::{Declaration, Enclosing, Mention};
+use super::mention::{Access, Declaration, Enclosing, Mention};
 use super::rules::{Rules, Space};
 use super::site::Level;
 use crate::seam::{Position, Range};
@@ -125,6 +125,8 @@ pub struct Use {
     pub within: Item,
     /// What it declares, if it does.
     pub declares: Option<Item>,
+    /// It names a base's own method, as `super.total()` does, and so reaches no override.
+    pub is_exact: bool,
 }
 
 impl Use {
@@ -140,6 +142,9 @@ impl Use {
         let (usage, within) = (Usage::of(mention, all, grammar.rules()), mention.within.as_deref());
         let declares =
             Item::declared(name, mention, file).filter(|_| matches!(usage, Usage::Declaration | Usage::Write));
-        Self { range: mention.range, usage, within: within.map_or_else(|| Item::top_level(file), item), declares }
+        let is_exact = mention.receiver.iter().any(|link| link.is_super)
+            || (grammar.rules().preprocessed && mention.access == Access::Path);
+        let within = within.map_or_else(|| Item::top_level(file), item);
+        Self { range: mention.range, usage, within, declares, is_exact }
     }
 }

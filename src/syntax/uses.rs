@@ -37,7 +37,13 @@ pub fn at(
         parsed.or_else(|| {
             let word = words.last()?.clone();
             let usage = Usage::before(&source[word.end..]);
-            Some(Use { range: text.range_of(word), usage, within: Item::top_level(file), declares: None })
+            Some(Use {
+                range: text.range_of(word),
+                usage,
+                within: Item::top_level(file),
+                declares: None,
+                is_exact: false,
+            })
         })
     };
     positions.iter().map(use_at).collect()

@@ -1,6 +1,7 @@
 //! The command line, through the real binary and the scripted server.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod calls;
 mod complete;
 mod discovery;
 mod manual;

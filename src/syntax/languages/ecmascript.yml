@@ -1,6 +1,6 @@
 # JavaScript, TypeScript and TSX. A grammar that lacks a kind of node never meets its rules.
 names:
-  identifier property_identifier private_property_identifier: any
+  identifier property_identifier private_property_identifier super: any
   statement_identifier: label
   shorthand_property_identifier shorthand_property_identifier_pattern: any
   type_identifier: type
@@ -34,6 +34,7 @@ scopes:
   internal_module module: {is: module, of: name}
 
 declarations:
+  method_definition if any:get: {name: name, kind: function, type: return_type, getter: true}
   function_declaration generator_function_declaration method_definition: {name: name, kind: function, type: return_type}
   method_signature if ..:class_body: {name: name, kind: function, type: return_type, prototype: true}
   method_signature abstract_method_signature: {name: name, kind: function, type: return_type}
@@ -102,6 +103,7 @@ heads:
   ternary_expression: consequence&alternative
 
 constructors: [constructor]
+super_constructs: true
 uses:
   call_expression: {is: call, of: function}
   new_expression: {is: call, of: constructor}

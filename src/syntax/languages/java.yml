@@ -1,4 +1,5 @@
 names:
+  super: any
   identifier: any
   type_identifier: type
 selves: [this]
@@ -55,6 +56,7 @@ heads:
   method_invocation scoped_identifier: name
   object_creation_expression cast_expression: type
 
+super_constructs: true
 uses:
   method_invocation: {is: call, of: name}
   object_creation_expression: {is: call, of: type}

@@ -24,11 +24,13 @@ scopes:
 declarations:
   function_definition if ..:decorated_definition/any:decorator/any=overload|..:decorated_definition/any:decorator/any/attribute=overload:
     {name: name, kind: function, type: return_type, prototype: true}
-  function_definition:
+  function_definition if ..:decorated_definition/any:decorator/any=property+cached_property+functools.cached_property:
     name: name
     kind: function
-    type: return_type|body/last:return_statement/first
-    doc: body/first:expression_statement/first:string/any:string_content
+    type: &result return_type|body/last:return_statement/first
+    doc: &docstring body/first:expression_statement/first:string/any:string_content
+    getter: true
+  function_definition: {name: name, kind: function, type: *result, doc: *docstring}
   class_definition:
     {name: name, kind: class, type: superclasses, doc: body/first:expression_statement/first:string/any:string_content}
   type_alias_statement: {name: left/first, kind: type, type: right}

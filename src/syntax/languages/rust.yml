@@ -86,6 +86,8 @@ heads:
 
 uses:
   call_expression: {is: call, of: function}
+  # It looks like a call, and makes nothing.
+  tuple_struct_pattern: {is: read, of: type}
   assignment_expression compound_assignment_expr: {is: write, of: left}
   reference_expression if any:mutable_specifier: {is: write, of: value}
   field_initializer: {is: write, of: field}
