@@ -141,6 +141,13 @@ impl<'a> Client<'a> {
         if !names.any(|(file, name)| file == function.file && name.start == function.position) {
             return Ok(None);
         }
+        // TypeScript takes an overload's signature for a function that calls nothing.
+        let text = &self.project.files[&function.file];
+        let is_signature =
+            |item: &Value| Range::deserialize(&item["range"]).is_ok_and(|it| text.slice(it).ends_with(';'));
+        if extension(&function.file) == "ts" && items.iter().all(is_signature) {
+            return Ok(None);
+        }
         let (mut incoming, mut outgoing) = (Vec::new(), Vec::new());
         for item in items {
             incoming.push(self.piped.request("callHierarchy/incomingCalls", json!({"item": item}))?.0);

@@ -341,7 +341,8 @@ impl<'a> Survey<'a> {
                     let mark = usize::from(code[..word.start].ends_with('#'));
                     names.insert(code[word.start - mark..word.end].to_owned());
                 }
-                () if !is_in_prose => _ = others.insert(name),
+                // A string may have code between braces.
+                () if !is_in_prose || code[..word.start].ends_with(['.', '{']) => _ = others.insert(name),
                 () => {}
             }
         }

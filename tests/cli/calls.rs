@@ -244,6 +244,7 @@ def long(box):
 text
 """
     return passes(), first, second
+def shows(box: Box): return f"{box.size}"
 "#,
         ),
         (
@@ -272,7 +273,8 @@ def renamed(): return aid(2)
             &["Square.__init__:4", "Square.area:5", "helper:8", "passes:12 value", "renamed:2", "table:13 value"],
         ),
         ("callers Square.__init__", &["Tile.__init__:16", "makes:14"]),
-        ("callers Box.size", &["measures:21"]),
+        ("callers Box.size", &["measures:21", "shows:31"]),
+        ("callees shows", &["Box.size:31"]),
         ("callees measures", &["Box.size:21"]),
         ("callees long", &["passes:30"]),
     ],
