@@ -303,8 +303,11 @@ impl<'a> Survey<'a> {
             .filter(|found| span.contains(&found.at) && found.access != Access::Argument)
             .collect();
         all.sort_by_key(|found| found.at);
-        let is_own =
-            |within: &Item| within == by || (self.is_constructor(within) && within.owner.as_ref() == Some(&by.name));
+        let is_own = |within: &Item| {
+            // No name leads to a method of an object that has none, such as one that is passed as an argument.
+            let is_callback = within.is_member && within.owner.is_none() && by.range.start < within.range.start;
+            within == by || is_callback || (self.is_constructor(within) && within.owner.as_ref() == Some(&by.name))
+        };
         let mut known = HashMap::new();
         let mentioned = |found: &Found| {
             let mut site = Some(self.use_of(found))

@@ -139,6 +139,7 @@ export function makes() { return new Square(); }
 export class Tile extends Square { constructor() { super(); } }
 export class Box { get size() { return 1; } get() { return 2; } }
 export function measures(box: Box) { return [box.size, box.get]; }
+export function observes() { console.log({ next: () => passes(), done() { makes(); } }); }
 ",
         ),
         (
@@ -157,6 +158,7 @@ export function renamed() { return aid(2); }
         ),
         ("callers Square.constructor", &["Tile.constructor:14", "makes:13"]),
         ("callees renamed", &["helper:2"]),
+        ("callees observes", &["makes:17", "passes:17"]),
         ("callers Box.size", &["measures:16"]),
         ("callees measures", &["Box.get:16 value", "Box.size:16"]),
     ],
