@@ -7,6 +7,7 @@ mod callers;
 mod forms;
 mod grow;
 mod hop;
+mod level;
 mod listing;
 mod name;
 mod overview;

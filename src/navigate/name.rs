@@ -113,7 +113,14 @@ impl Name {
             // In one file, a bare name is how its own function is told from its types' members.
             let free = only(&|item| !item.is_member);
             let is_one_file = self.path.is_some() && namesakes.iter().all(|item| item.file == namesakes[0].file);
-            return if is_one_file && !free.is_empty() { free } else { namesakes.to_vec() };
+            // A type's name alone does not mean its constructors.
+            let others = only(&|item| item.owner.as_ref() != Some(&item.name));
+            return [free]
+                .into_iter()
+                .filter(|_| is_one_file)
+                .chain([others])
+                .find(|it| !it.is_empty())
+                .unwrap_or_else(|| namesakes.to_vec());
         };
         let is_in_module = |item: &Item| {
             let inside = item.file.strip_prefix(root).unwrap_or(&item.file).with_extension("");

@@ -7,7 +7,8 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::hop::{Direction, Edge, Hop};
-use super::walker::{Tests, Walker};
+use super::level::Tests;
+use super::walker::Walker;
 use crate::seam::{Error, Note, ProviderId};
 use crate::syntax::Item;
 

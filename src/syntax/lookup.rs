@@ -32,7 +32,7 @@ fn standing(own: &Declaration) -> Option<Standing> {
         Kind::Import | Kind::Parameter | Kind::Generic => None,
         _ if own.is(|rule| rule.outer || rule.embedded) => None,
         kind if own.level == Level::Local => (!kind.is_data()).then_some(Standing::Minor),
-        Kind::Constructor => Some(Standing::Minor),
+
         _ if own.is(|rule| rule.tentative) => Some(Standing::Minor),
         _ if own.is(|rule| rule.prototype) => Some(Standing::Prototype),
         _ => Some(Standing::Whole),
@@ -83,8 +83,7 @@ pub fn declarations(
     });
     let mut known = HashSet::new();
     found.retain(|(item, standing)| {
-        let owner = item.owner.clone().filter(|owner| *owner != item.name);
-        known.insert((item.name.clone(), owner)) || *standing == Standing::Whole
+        known.insert((item.name.clone(), item.owner.clone())) || *standing == Standing::Whole
     });
     found.sort_by(|a, b| (a.0.file.as_os_str(), a.0.range.start).cmp(&(b.0.file.as_os_str(), b.0.range.start)));
     skipped.sort();

@@ -267,7 +267,21 @@ impl<'a> ProjectFiles<'a> {
 
     /// The mentions that declare `name` for other scopes to see, imports among them.
     pub fn declarations(&self, files: &[File], name: &str) -> Vec<Found> {
-        let mut found = self.search_where(files, name, may_declare);
+        self.declarations_where(files, name, may_declare)
+    }
+
+    /// Like [`Self::declarations`], without parsing the files in which the name is only ever called.
+    pub fn function_bodies(&self, files: &[File], name: &str) -> Vec<Found> {
+        self.declarations_where(files, name, |before, after| may_declare(before, after) && !ends_a_call(after))
+    }
+
+    fn declarations_where(
+        &self,
+        files: &[File],
+        name: &str,
+        matters: impl Fn(&str, &str) -> bool + Sync,
+    ) -> Vec<Found> {
+        let mut found = self.search_where(files, name, matters);
         found.retain(|found| found.declaration.as_ref().is_some_and(|own| own.level != Level::Local));
         found
     }
@@ -295,6 +309,23 @@ impl<'a> ProjectFiles<'a> {
 pub fn may_declare(before: &str, after: &str) -> bool {
     !(before.ends_with('.') || before.ends_with("->"))
         || after.trim_start_matches(' ').starts_with(['=', ':', ',', ';', '\n', '\r'])
+}
+
+/// Whether the text after a name is a list of arguments, and then something that cannot begin a body in C or C++.
+fn ends_a_call(after: &str) -> bool {
+    const MAX_ARGUMENT_BYTES: usize = 1_000;
+    let mut depth = 0;
+    let end = after.bytes().take(MAX_ARGUMENT_BYTES).position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth <= 0
+    });
+    let rest = end.filter(|_| after.starts_with('(')).map(|end| after[end + 1..].trim_start());
+    // A bracket may close the declarator of a function that returns a pointer to a function.
+    rest.is_some_and(|rest| {
+        rest.starts_with([';', ',', '!', '+', '?', '|', '<', '>'])
+            || rest.starts_with("==")
+            || (rest.starts_with(')') && !rest[1..].trim_start().starts_with(['(', '[']))
+    })
 }
 
 /// How far apart two files are: the folders to climb from the first, then those to go down.

@@ -210,8 +210,11 @@ impl<'a> Resolver<'a> {
                     })
             };
             let bodies = |files: &[File]| {
-                let bodies: Vec<_> =
-                    self.project.declarations(files, &first.name).into_iter().filter(is_body).collect();
+                let found = match self.project.rules.preprocessed && declaration.kind.is_function() {
+                    true => self.project.function_bodies(files, &first.name),
+                    false => self.project.declarations(files, &first.name),
+                };
+                let bodies: Vec<_> = found.into_iter().filter(is_body).collect();
                 (!bodies.is_empty()).then_some(bodies)
             };
             let mut bodies = bodies(std::slice::from_ref(&first.file))

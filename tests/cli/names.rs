@@ -8,6 +8,7 @@ fn project() -> Workspace {
         ("a/till.rs", "pub struct Till;\nimpl Till {\n    pub fn total(&self) {}\n}\npub fn total() {}\n"),
         ("b/over.cpp", "int twice(int);\nint twice(int a) { return a; }\nint twice(long a) { return 0; }\n"),
         ("c/main.go", "package main\n\nfunc only() {}\n"),
+        ("d/Square.java", "class Square {\n    Square() {}\n}\n"),
         ("only", "a file\n"),
     ])
 }
@@ -20,6 +21,8 @@ fn a_name_is_narrowed_by_its_type_its_module_or_a_path() {
         ("Till::total", "a/till.rs:3:12"),
         ("till::total", "a/till.rs:5:8"),
         ("a/till.rs:total", "a/till.rs:5:8"),
+        ("Square", "d/Square.java:1:7"),
+        ("Square.Square", "d/Square.java:2:5"),
         ("c:only", "c/main.go:3:6"),
         ("main.go:only", "c/main.go:3:6"),
     ] {

@@ -266,13 +266,11 @@ impl SourcePane {
     pub fn spot_at(&self, at: Position, cx: &Context) -> Option<Spot> {
         let (view, document) = self.shown().zip(self.document(cx)).filter(|_| inside(self.area).contains(at))?;
         let row = at.y - inside(self.area).y;
-        let line = self
-            .pinned(cx)
-            .get(usize::from(row))
-            .copied()
-            .unwrap_or(view.top() + u32::from(row))
-            .min(document.line_count() - 1);
-        let column = Column(view.left().0 + usize::from((at.x - self.area.x).saturating_sub(gutter(document))));
+        let (strips, pinned) = (self.strips(view, document), self.pinned(cx).get(usize::from(row)).copied());
+        let Strip { line, left } = pinned
+            .map(|line| Strip { line, left: view.left() })
+            .or(strips.get(usize::from(row)).or(strips.last()).copied())?;
+        let column = Column(left.0 + usize::from((at.x - self.area.x).saturating_sub(gutter(document))));
         Some(Spot { line, byte: document.glyph_in(line, column).map_or(0, |glyph| glyph.bytes.start) })
     }
 
