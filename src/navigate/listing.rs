@@ -120,7 +120,16 @@ fn message(line: &str, above: &str, written: &Written) -> String {
     };
     let (before, after) = (words(&line[..written.span.start]), words(&line[written.span.end..]));
     let message = match (before.as_str(), after.as_str()) {
-        _ if written.style == Style::Whole => words(line[written.span.clone()].split('(').next().unwrap_or_default()),
+        _ if written.style == Style::Whole => {
+            let method = line[written.span.clone()].split('(').next().unwrap_or_default();
+            let method = method.rmatch_indices(['.', ' ']).nth(1).map_or(method, |(at, _)| &method[at + 1..]);
+            // The first frame of an exception comes right under its message.
+            if above.trim().is_empty() || above.trim_start().starts_with("at ") {
+                method.into()
+            } else {
+                format!("{method}: {}", above.trim())
+            }
+        }
         (_, after) if !after.is_empty() && !after.starts_with("+0x") => after.into(),
         ("" | "at", _) if line.starts_with(char::is_whitespace) && readings(above).all(|it| it.line.is_none()) => {
             words(above)
@@ -241,10 +250,7 @@ mod tests {
             ("  File \"/srv/app/pkg/__init__.py\", line 8, in run", "pkg/__init__.py:8:1 in run"),
             ("  File \"C:\\app\\pkg\\__init__.py\", line 8", "pkg/__init__.py:8:1"),
             ("    at pay (/home/ci/my dir/b.ts:10:5)", "my dir/b.ts:10:5 at pay"),
-            (
-                "\tat app//com.x.Cart$Line.total(Cart.java:21)",
-                "j/src/com/x/Cart.java:21:1 at app//com.x.Cart$Line.total",
-            ),
+            ("\tat app//com.x.Cart$Line.total(Cart.java:21)", "j/src/com/x/Cart.java:21:1 Cart$Line.total"),
             ("diff --git a/m.go b/m.go\n--- a/m.go\n+++ b/m.go\n@@ -1,2 +30,4 @@ func f() {", "m.go:30:1 func f() {"),
             ("b/src/a.rs", "src/a.rs:1:1"),
             ("https://forge.example/o/r/blob/fix/x/my%20dir/b.ts#L12-L14", "my dir/b.ts:12:1"),

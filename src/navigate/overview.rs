@@ -17,19 +17,8 @@ const MAIN: &str = r#"(?m)^[ \t]*(?:(?:pub |async )*fn |func |int\s+|(?:public |
 const ENTRY_FILES: [&str; 9] =
     ["lib.rs", "__main__.py", "index.ts", "index.js", "main.ts", "main.js", "cli.ts", "cli.js", "app.py"];
 /// Folders whose programs are not the project's own.
-const ASIDE: [&str; 11] = [
-    "deps",
-    "vendor",
-    "third_party",
-    "examples",
-    "example",
-    "benchmarks",
-    "benches",
-    "scripts",
-    "utils",
-    "docs",
-    "build.rs",
-];
+const ASIDE: [&str; 9] =
+    ["deps", "vendor", "third_party", "examples", "example", "scripts", "utils", "docs", "build.rs"];
 const READ_BYTES: u64 = 1_000_000;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -69,7 +58,12 @@ impl Overview {
                 let tests = test_lines(inside, &text);
                 found.into_iter().find(|at| !tests.iter().any(|lines| lines.contains(&at.line)))
             };
-            let is_entry_file = ENTRY_FILES.iter().any(|name| inside.ends_with(name)) && inside.iter().count() <= 3;
+            let is_eponymous = inside
+                .file_stem()
+                .zip(root.file_name())
+                .is_some_and(|(own, project)| own.eq_ignore_ascii_case(project));
+            let is_entry_file =
+                is_eponymous || (ENTRY_FILES.iter().any(|name| inside.ends_with(name)) && inside.iter().count() <= 3);
             let entry = is_own_code.then(|| in_text().or(is_entry_file.then(Position::default))).flatten();
             let mut overview = overview.lock();
             overview.entry_points.extend(entry.map(|at| (inside.to_owned(), at)));
@@ -82,7 +76,8 @@ impl Overview {
         let mut overview = overview.into_inner();
         let size = |file: &Path| root.join(file).metadata().map_or(0, |it| it.len());
         overview.entry_points.sort_by_cached_key(|(file, _)| {
-            let is_aside = file.iter().any(|part| ASIDE.iter().any(|aside| part == *aside));
+            let is_aside = file.iter().any(|part| ASIDE.iter().any(|aside| part == *aside))
+                || file.to_string_lossy().to_lowercase().contains("bench");
             let is_named_so = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
             (
                 is_aside || file.extension().is_none(),

@@ -234,8 +234,8 @@ impl fmt::Display for Note {
             }
             Self::ByNameInstead(why) => write!(f, "A part is matched by name, and marked unconfirmed: {why}."),
             Self::MayAlsoCall { name, count } => {
-                let calls = if *count == 1 { "call that more likely means" } else { "calls that more likely mean" };
-                write!(f, "{name} may also be meant by {count} {calls} a namesake; its references list them.")
+                let calls = if *count == 1 { "call of this name is" } else { "calls of this name are" };
+                write!(f, "{name}: {count} more {calls} left out, as a namesake fits better. Its references list them.")
             }
             Self::UnconfirmedCalls => f.write_str(
                 "An unconfirmed call is a match by name that the server could not judge; the references say why.",

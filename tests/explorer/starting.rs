@@ -80,7 +80,11 @@ fn a_trail_is_continued_after_its_files_have_changed_and_is_handed_over() {
     let colleague = shop();
     colleague.write("trail.jsonl", fs::read_to_string(workspace.path("trail.jsonl")).unwrap());
     let mut screen = Screen::run(&colleague, "symwalk replay trail.jsonl");
-    screen.shows("Note   It starts *here*.").shows("pay(1)").press(".").shows("Stop   pay at app/till.py:4:5");
+    screen
+        .shows("Note   It starts *here*.")
+        .shows("Stop   main at app/main.py:4:5")
+        .press(".")
+        .shows("Stop   pay at app/till.py:5:5");
     Screen::run(&workspace, "symwalk").shows("continue main … main").press("\r").shows("Continuing a trail of 2 stops");
     Screen::run(&colleague, "symwalk --continue").shows("no trail is saved").ends_with(1);
 }

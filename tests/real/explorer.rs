@@ -42,8 +42,12 @@ fn panes_match_query(project: &str, file: &str, marked: &str, hover: &str, lists
             .press(&format!("E\x15../{operation}\r"))
             .shows(&format!("to ../{operation}."));
 
-        let output =
-            workspace.symwalk().envs(real.clone()).args(["query", operation, &place, "--lines"]).output().unwrap();
+        let output = workspace
+            .symwalk()
+            .envs(real.clone())
+            .args(["query", "--trust", operation, &place, "--lines"])
+            .output()
+            .unwrap();
         let sorted = |text: &str| {
             let mut places: Vec<_> = text.lines().map(|line| line.split_once(": ").unwrap().0.to_owned()).collect();
             places.sort();

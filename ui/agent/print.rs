@@ -36,7 +36,7 @@ pub fn print(mut reader: Reader, name: &str, options: &Options) -> Result<ExitCo
             ));
         }
         lines.push(format!("{:<4} {}", format!("{number}."), question(&log, step, &root)));
-        lines.extend(received(step).iter().filter(|text| !text.is_empty()).map(|text| indented(text)));
+        lines.extend(received(step).iter().map(|text| indented(text)));
         output::print_line(&lines.join("\n"))?;
         before = Some(step);
     }
@@ -56,6 +56,7 @@ fn labelled(label: &str, text: &str) -> String {
 
 fn received(step: &Step) -> Vec<String> {
     match &step.received {
+        None if step.is_a_stop() => Vec::new(),
         None => vec![format!("({})", step.outcome())],
         Some(received) if received.is_error || !step.is_lesser() => {
             let notes = received.notes.iter().map(|note| format!("Note: {note}"));

@@ -97,10 +97,13 @@ impl Included {
     fn watch(&mut self, file: &Path, watches: &mut Watches) {
         let target = file.is_symlink().then(|| file.canonicalize().ok()).flatten();
         for path in [Some(file), target.as_deref()].into_iter().flatten() {
-            let nearest = path.ancestors().skip(1).find_map(|folder| Some((folder, folder.canonicalize().ok()?)));
-            if let Some((folder, real)) = nearest {
+            let nearest = || path.ancestors().skip(1).find_map(|folder| Some((folder, folder.canonicalize().ok()?)));
+            // A nearer folder that appears before the watch is in place would never be reported.
+            let mut watched = None;
+            while let Some((folder, real)) = nearest().filter(|(folder, _)| watched != Some(*folder)) {
                 watches.add(&real);
                 self.routes.extend(path.strip_prefix(folder).map(|rest| real.join(rest)));
+                watched = Some(folder);
             }
         }
     }

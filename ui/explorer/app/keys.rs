@@ -33,6 +33,8 @@ impl App {
                 self.press(KeyEvent { modifiers: event.modifiers - KeyModifiers::ALT, ..event });
             }
             Lookup::Action(action @ (Action::Quit | Action::Suspend)) if key.control => self.act_behind_screens(action),
+            // A text field has no use for a function key.
+            Lookup::Action(Action::Help) if matches!(key.code, KeyCode::F(_)) => self.act(Action::Help),
             _ if self.screens.front_mut().take_key(event, &mut self.cx) => {}
             _ => self.look_up(key),
         }

@@ -49,7 +49,19 @@ impl ReadScreen {
             (_, Some(export)) => Footer::Question(export.question(cells)),
             (Some(Overlay::Prompt(prompt, _)), _) => Footer::Prompt(prompt),
             (Some(Overlay::Picker(_)), _) => {
-                Footer::OnlyKeys(spelt([("enter", "open"), ("↑↓", "choose"), ("esc", "close"), ("C-c", "quit")]))
+                let help = cx
+                    .keymap
+                    .keys(Help)
+                    .map(ToString::to_string)
+                    .find(|key| key.starts_with('F') && key.len() > 1)
+                    .filter(|_| self.here().is_none());
+                Footer::OnlyKeys(
+                    [
+                        spelt([("enter", "open"), ("↑↓", "choose"), ("esc", "close"), ("C-c", "quit")]),
+                        spelt(help.map(|key| (key, "help"))),
+                    ]
+                    .concat(),
+                )
             }
             _ if self.navigator.source().has_labels() => {
                 Footer::OnlyKeys(spelt([("letters", "jump to that name"), ("esc", "cancel")]))

@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use symwalk::log::{Hit, Log, Provenance, Step};
+use symwalk::log::{Action, Hit, Log, Provenance, Step};
 use symwalk::seam::Position;
-use symwalk::text::ReadError;
+use symwalk::text::{self, ReadError, Text};
 use symwalk::workspace::shorten_home;
 
 use crate::explorer::paint::{Role, Span, span};
 use crate::explorer::panes::source::Stage;
 use crate::explorer::place::{Spot, Target};
-use crate::explorer::store::{Document, Excerpt};
+use crate::explorer::store::{Anchor, Document, Excerpt};
 
 /// How many results either side of the chosen one have their files read.
 const NEAR: usize = 12;
@@ -62,6 +62,9 @@ impl Sheet {
 
 pub struct Scene {
     pub index: usize,
+    /// As the log has it.
+    pub logged: Arc<Step>,
+    /// The same, with a stop moved to where its text is here.
     pub step: Arc<Step>,
     /// The result on show.
     pub hit: usize,
@@ -85,7 +88,25 @@ impl Scene {
                 Ok(Sheet { path: shown.path.into(), document, known, differs })
             });
         }
-        Self { index, step, hit, sheets }
+        let mut scene = Self { index, logged: step.clone(), step, hit, sheets };
+        scene.follow_stop();
+        scene
+    }
+
+    /// A tour is read in other checkouts, where the text of a stop may only have moved.
+    fn follow_stop(&mut self) -> Option<()> {
+        let mut place = self.step.place().filter(|_| self.step.is_a_stop())?;
+        let (logged, at) =
+            (self.sheet(&place).filter(|sheet| sheet.known.is_some() && sheet.differs)?, Position::from(place.cursor));
+        let here = Document::new(&logged.path, text::read(&logged.path, Text::MAX_BYTES).ok()?);
+        let line = Anchor::at(&logged.document, at.line)
+            .find(&here)
+            .filter(|line| here.line(*line).trim() == logged.document.line(at.line).trim())?;
+        let sheet = Sheet { path: logged.path.clone(), document: here.into(), known: None, differs: false };
+        self.sheets.insert(place.path.clone(), Ok(sheet));
+        place.cursor = Position { line, ..at }.into();
+        self.step = Arc::new(Step { action: Action::Stop(place), ..Step::clone(&self.step) });
+        Some(())
     }
 
     pub fn sheet(&self, hit: &Hit) -> Option<&Sheet> {

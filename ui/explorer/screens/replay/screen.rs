@@ -182,7 +182,7 @@ impl ReplayScreen {
         let unnamed: Vec<_> =
             centred(index, log.steps.len(), self.layout.steps).filter(|it| !self.symbols.contains_key(it)).collect();
         let is_on = |scene: &Scene| {
-            (scene.index, scene.hit) == (index, hit) && (Arc::ptr_eq(&scene.step, step) || scene.step == *step)
+            (scene.index, scene.hit) == (index, hit) && (Arc::ptr_eq(&scene.logged, step) || scene.logged == *step)
         };
         if !unnamed.is_empty() || !self.scene.as_ref().is_some_and(is_on) {
             self.staging = Some(cx.jobs.compute(move |world| {
