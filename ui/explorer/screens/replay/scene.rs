@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use symwalk::log::{Action, Hit, Log, Provenance, Step};
 use symwalk::seam::Position;
-use symwalk::text::{self, ReadError, Text};
+use symwalk::text::ReadError;
 use symwalk::workspace::shorten_home;
 
 use crate::explorer::paint::{Role, Span, span};
 use crate::explorer::panes::source::Stage;
 use crate::explorer::place::{Spot, Target};
 use crate::explorer::store::{Anchor, Document, Excerpt};
+use crate::explorer::work::World;
 
 /// How many results either side of the chosen one have their files read.
 const NEAR: usize = 12;
@@ -72,14 +73,14 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn read(log: &Log, index: usize, hit: usize, root: &Path) -> Self {
+    pub fn read(log: &Log, index: usize, hit: usize, world: &dyn World) -> Self {
         let step = log.steps[index].clone();
         let (asked, hits) = (step.place(), step.hits());
         let near = &hits[hit.saturating_sub(NEAR).min(hits.len())..(hit + NEAR + 1).min(hits.len())];
         let mut sheets = HashMap::new();
         for Hit { path: name, .. } in asked.iter().chain(near) {
             sheets.entry(name.clone()).or_insert_with(|| {
-                let shown = log.source(&step, Path::new(name), root)?;
+                let shown = log.source(&step, Path::new(name), world.root())?;
                 let known = match &shown.provenance {
                     Provenance::Disk | Provenance::Changed => None,
                     Provenance::Log { excerpt, .. } => Some(excerpt.lines.keys().map(|line| line.get() - 1).collect()),
@@ -89,16 +90,16 @@ impl Scene {
             });
         }
         let mut scene = Self { index, logged: step.clone(), step, hit, sheets };
-        scene.follow_stop();
+        scene.follow_stop(world);
         scene
     }
 
     /// A tour is read in other checkouts, where the text of a stop may only have moved.
-    fn follow_stop(&mut self) -> Option<()> {
+    fn follow_stop(&mut self, world: &dyn World) -> Option<()> {
         let mut place = self.step.place().filter(|_| self.step.is_a_stop())?;
         let (logged, at) =
             (self.sheet(&place).filter(|sheet| sheet.known.is_some() && sheet.differs)?, Position::from(place.cursor));
-        let here = Document::new(&logged.path, text::read(&logged.path, Text::MAX_BYTES).ok()?);
+        let here = Document::new(&logged.path, world.read(&logged.path).ok()?);
         let line = Anchor::at(&logged.document, at.line)
             .find(&here)
             .filter(|line| here.line(*line).trim() == logged.document.line(at.line).trim())?;

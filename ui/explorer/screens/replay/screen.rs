@@ -187,7 +187,7 @@ impl ReplayScreen {
         if !unnamed.is_empty() || !self.scene.as_ref().is_some_and(is_on) {
             self.staging = Some(cx.jobs.compute(move |world| {
                 let symbols = unnamed.into_iter().map(|index| (index, log.symbol(&log.steps[index], world.root())));
-                (Scene::read(&log, index, hit, world.root()), symbols.collect())
+                (Scene::read(&log, index, hit, world), symbols.collect())
             }));
         }
     }
