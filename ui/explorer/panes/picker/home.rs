@@ -40,11 +40,7 @@ pub fn start(jobs: &Jobs) -> Job<Batch> {
             if is_too_wide(root) { Overview::default() } else { Overview::of(root, &work.cancel) };
         let more = entry_points.len().saturating_sub(ENTRY_POINTS);
         let entry = |(index, (file, at)): (usize, &(std::path::PathBuf, Position))| {
-            let detail = if more > 0 && index + 1 == ENTRY_POINTS {
-                format!("{more} more are not shown")
-            } else {
-                String::new()
-            };
+            let detail = if more > 0 && index + 1 == ENTRY_POINTS { format!("and {more} more") } else { String::new() };
             item(
                 if index == 0 { "starts" } else { "" },
                 format!("{}:{}", file.display(), at.line + 1),
