@@ -93,14 +93,6 @@ impl<'a> Walker<'a> {
         Self { server_time: self.cancel.with_timeout(limit), ..self }
     }
 
-    pub fn provider(&self) -> &ProviderId {
-        &self.provider
-    }
-
-    pub fn notes(&self) -> &[Note] {
-        &self.notes
-    }
-
     pub(super) async fn ask(
         &self,
         operation: Operation,
