@@ -18,6 +18,8 @@ struct Found {
     sure: IndexSet<Location>,
     /// Declarations of the name, where no file at hand uses it.
     by_name: IndexSet<Location>,
+    /// How many names were past [`MAX_NAMES`].
+    unfollowed: usize,
 }
 
 fn location(item: &Item) -> Location {
@@ -69,13 +71,14 @@ impl Walker<'_> {
         Ok(self.answer(found))
     }
 
-    fn answer(&self, Found { mut sure, mut by_name }: Found) -> Answer {
+    fn answer(&self, Found { mut sure, mut by_name, unfollowed }: Found) -> Answer {
         if self.provider.is_builtin() {
             sure.append(&mut by_name);
         }
         let unconfirmed = Vec::from_iter(by_name.into_iter().filter(|it| !sure.contains(it)));
         let note = Note::Unconfirmed { cause: Cause::OnlyNamed, count: unconfirmed.len(), named: Vec::new() };
-        let notes = self.notes.iter().cloned().chain((!unconfirmed.is_empty()).then_some(note)).collect();
+        let own = [(!unconfirmed.is_empty()).then_some(note), (unfollowed > 0).then_some(Note::NamesLeft(unfollowed))];
+        let notes = self.notes.iter().cloned().chain(own.into_iter().flatten()).collect();
         let result = QueryResult::Locations {
             resolved_workspace_uri: Uri::from_path(self.asker.root()),
             locations: sure.into_iter().collect(),
@@ -109,6 +112,7 @@ impl Walker<'_> {
         // A name before a colon is a parameter or a field, and one before a dot is a module.
         let is_followed = |word: &std::ops::Range<usize>| !only_types || !code[word.end..].starts_with([':', '.', '?']);
         let names: IndexSet<_> = identifiers(code).filter(is_followed).map(|word| code[word].to_owned()).collect();
+        found.unfollowed = names.len().saturating_sub(MAX_NAMES);
         let files = files.to_vec();
         let (used, declared) = self
             .blocking(move |syntax, root, cancel| {

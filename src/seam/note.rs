@@ -140,6 +140,7 @@ pub enum Note {
         calls: usize,
     },
     PathsByName,
+    NamesLeft(usize),
     PlacesNotHere {
         count: usize,
         first: String,
@@ -255,6 +256,7 @@ impl fmt::Display for Note {
                 write!(f, "{count} more places are in files that are not here, such as {first}.")
             }
             Self::ListCut { places } => write!(f, "The list stops after {places} places."),
+            Self::NamesLeft(count) => write!(f, "The hover has more names than are followed: {count} left out."),
             Self::PathsByName => f.write_str(
                 "The farther callers were searched by name, and only the calls on a path were put to the server.",
             ),

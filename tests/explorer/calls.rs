@@ -82,3 +82,13 @@ fn a_value_leads_to_its_type_and_a_hover_to_its_names() {
     screen.shows("till.py 16:5").press("gy").shows("till.py 4:7");
     screen.press(":16:10\r").shows("till.py 16:10").press("gK").shows("Names").shows("class Coin:");
 }
+
+#[test]
+fn a_hover_with_more_names_than_are_followed_says_so() {
+    let parameters = Vec::from_iter((0..30).map(|number| format!("p{number}"))).join(", ");
+    let workspace = Workspace::new(&[("a.py", &format!("def wide({parameters}):\n    pass\n"))]);
+    Screen::run(&workspace, "symwalk wide")
+        .shows("a.py 1:5")
+        .press("gK")
+        .shows("more names than are followed: 8 left out");
+}
